@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import networkx as nx
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz_mat, nmod_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz_mat, nmod_mat
 
 from ..settings import check_limit, progress
 from .numbers import exceeds
 from .polynomial import ONE, ZERO, Poly, Scalar, gcd_of, ring, total
+from .precision import working_precision
 
 Rows = Sequence[Sequence[Scalar]]
 PRIME = 2**61 - 1
@@ -65,7 +66,7 @@ def is_positive_definite(matrix: fmpq_mat) -> bool:
     """
     size = matrix.nrows()
     for bits_per_row in (2, 8, 32, 128) if size > _MOST_ROWS_ELIMINATED else ():
-        with ctx.workprec(bits_per_row * size):
+        with working_precision(bits_per_row * size):
             if (definite := _definite_in_balls(arb_mat(matrix).tolist())) is not None:
                 return definite
     permutation, _, _, upper = matrix.numer_denom()[0].fflu()

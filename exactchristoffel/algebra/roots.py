@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 
-from flint import arb, ctx, fmpq, fmpq_poly
+from flint import arb, fmpq, fmpq_poly
 
 from .numbers import simplest_between
 from .polynomial import Poly
+from .precision import working_precision
 
 Point = dict[str, fmpq]
 Interval = tuple[fmpq, fmpq]
@@ -44,7 +45,7 @@ def real_roots(polys: Iterable[fmpq_poly], precision: int = 53) -> list[tuple[In
             if factor.degree() == 1:
                 found.append(((-factor[0] / factor[1],) * 2, factor))
             else:
-                with ctx.workprec(precision):
+                with working_precision(precision):
                     found += [(_ends(z.real), factor) for z, _ in factor.complex_roots() if z.imag.is_zero()]
         found.sort(key=lambda root: root[0])
         if all(left[0][1] < right[0][0] for left, right in pairwise(found)):

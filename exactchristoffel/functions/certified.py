@@ -6,10 +6,11 @@ from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from ..algebra.names import Names, in_order, sequence
 from ..algebra.numbers import exceeds
+from ..algebra.precision import working_precision
 from ..algebra.quotient import read_number
 from ..errors import ChristoffelError
 from ..measures.data import read_table
@@ -60,7 +61,7 @@ def to_float(ball: arb, *, logarithm: bool) -> float | None:
 
 
 def exact_float(value: fmpq, *, logarithm: bool) -> float:
-    with ctx.workprec(_FIRST_PRECISION):
+    with working_precision(_FIRST_PRECISION):
         near_one = logarithm and value > fmpq(1, 2)
         return float(
             (arb(value - 1).log1p() if near_one else arb(value).log() if logarithm else arb(value)).mid()
@@ -103,7 +104,7 @@ def decided(
     for start in progress(range(0, len(results), _POINTS_AT_ONCE), "points"):
         pending = list(range(start, min(start + _POINTS_AT_ONCE, len(results))))
         while pending:
-            with ctx.workprec(precision):
+            with working_precision(precision):
                 chosen = {name: [column[i] for i in pending] for name, column in columns.items()}
                 for i, ball in zip(pending, _at_points(balls, assembly, chosen, len(pending))):
                     results[i] = from_ball(ball)
@@ -152,7 +153,7 @@ def certified_grid(formula: Formula, axes: object, *, logarithm: bool) -> np.nda
     wide = floats.size
     # The whole grid is redone while many of its balls are wide. The rest then go one by one.
     while wide > floats.size // 20:
-        with ctx.workprec(precision := precision * 2):
+        with working_precision(precision := precision * 2):
             result = np.full(floats.shape, arb(assembly.scale({})), dtype=object)
             for names, power in progress(assembly.powers.items(), "factors"):
                 block = balls.on_grid(

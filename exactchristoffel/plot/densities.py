@@ -4,10 +4,11 @@ from itertools import product as choices
 
 import numpy as np
 import sympy
-from flint import arb, ctx
+from flint import arb
 
 from ..algebra.enclosure import enclosure
 from ..algebra.numbers import to_sympy
+from ..algebra.precision import working_precision
 from ..errors import ChristoffelError
 from ..functions.function import ChristoffelFunction
 from ..measures.formulas import NoDensityError
@@ -25,7 +26,7 @@ def _formula(view: View) -> sympy.Expr | None:
 
 
 def _on_grid(formula: sympy.Expr, view: View, resolution: object) -> np.ndarray:
-    with ctx.workprec(128):
+    with working_precision(128):
         evaluate = enclosure(formula)
         # The density has no value on a boundary, where many points of a grid would lie but for this small shift.
         lines = [

@@ -7,11 +7,12 @@ from math import comb
 from typing import Any
 
 import sympy
-from flint import ctx, fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from ..algebra.enclosure import enclosure
 from ..algebra.numbers import exceeds, natural, to_sympy
 from ..algebra.polynomial import ONE, Poly
+from ..algebra.precision import working_precision
 from ..algebra.quotient import read_number
 from ..errors import ChristoffelError, LimitError, shorten
 from ..functions.arguments import read_point
@@ -157,7 +158,7 @@ class _Setting:
         """The first side must be at most the second. The note is for a refutation."""
         (low_label, low), (high_label, high) = sides.items()
         fails = _exceeds(low, high)
-        with ctx.workprec(_PRECISIONS[0]):
+        with working_precision(_PRECISIONS[0]):
             balls = [enclosure(side)({}).str(8) for side in (low, high)]
         method = f"With {', '.join(self.listed)}, the {low_label} (left) is in {balls[0]} "
         method += f"and the {high_label} (right) in {balls[1]}."
@@ -177,7 +178,7 @@ def _exceeds(left: sympy.Expr, right: sympy.Expr) -> bool | None:
     if left == right or (left.is_Rational and right.is_Rational):
         return left != right and bool(left > right)
     for precision in _PRECISIONS:
-        with ctx.workprec(precision):
+        with working_precision(precision):
             if (larger := exceeds(enclosure(left)({}) - enclosure(right)({}), 0)) is not None:
                 return larger
     return None

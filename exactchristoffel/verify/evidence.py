@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from flint import arb, ctx
+from flint import arb
 
 from ..algebra.account import Account, Columns, Heading, Paragraph
 from ..algebra.enclosure import enclosure
+from ..algebra.precision import working_precision
 from ..algebra.roots import Point
 from ..errors import ChristoffelError
 from ..functions.arguments import read_point
@@ -44,7 +45,7 @@ def _place(measure: Measure, point: object) -> Point:
 
 def _density_at(measure: Measure, point: Point) -> float | None:
     """None on a boundary, or if there is no formula."""
-    with suppress(ChristoffelError), ctx.workprec(200):
+    with suppress(ChristoffelError), working_precision(200):
         density = measure._source.formula(tuple(point))
         ball = enclosure(density)({name: arb(x) for name, x in point.items()})
         return float(ball.mid()) if ball.is_zero() or ball.rel_accuracy_bits() > 56 else None

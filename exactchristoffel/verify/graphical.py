@@ -7,11 +7,12 @@ from itertools import count
 from typing import Any
 
 import sympy
-from flint import arb, ctx
+from flint import arb
 
 from ..algebra.enclosure import enclosure
 from ..algebra.names import Names, fresh
 from ..algebra.numbers import exceeds, to_sympy
+from ..algebra.precision import working_precision
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
 from ..geometry.piecewise import integral, value_at
@@ -62,7 +63,7 @@ def _from_formula(measure: Measure, finding: Finding) -> Counterexample | None:
     for over in dict.fromkeys(
         [names, *[source.variables] * (len(source.variables) <= _MOST_VARIABLES_SEARCHED)]
     ):
-        with suppress(ChristoffelError), ctx.workprec(200):
+        with suppress(ChristoffelError), working_precision(200):
             density, generator = source.formula(over), random.Random(0)
             evaluate = enclosure(density)
             streams = {name: near_mean(measure, name, generator) for name in over}
