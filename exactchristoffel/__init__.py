@@ -15,10 +15,10 @@ from .functions.sublevel import SublevelSet
 from .graphs.reading import junction_tree
 from .measures.classical import ball, chebyshev, dirichlet, jacobi, legendre
 from .measures.density import measure
+from .measures.empirical import empirical
 from .measures.gaussian import gaussian
 from .measures.measure import Measure
 from .measures.operations import affine_image, mixture, product, reweighted
-from .measures.samples import empirical
 from .measures.shapes import convex_hull, histogram, polygon
 from .measures.tables import from_moments
 from .parallel import jobs

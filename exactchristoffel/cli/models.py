@@ -8,7 +8,7 @@ from ..errors import ChristoffelError
 from ..formats.model import Model, read_example, read_model
 from ..functions.build import rational_christoffel
 from ..functions.function import ChristoffelFunction
-from ..measures.samples import empirical
+from ..measures.empirical import empirical
 
 
 def assignments(items: list[str]) -> dict[object, object]:

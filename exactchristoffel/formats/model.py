@@ -14,9 +14,9 @@ from ..errors import ChristoffelError, context, shorten, unknown
 from ..files import FilePath, read_text
 from ..measures import classical, operations, shapes
 from ..measures.density import measure
+from ..measures.empirical import empirical
 from ..measures.gaussian import gaussian
 from ..measures.measure import Measure
-from ..measures.samples import empirical
 from ..measures.tables import from_moments
 from ..settings import check_limit
 
