@@ -1,6 +1,7 @@
 """LaTeX is compiled, and every word on every page must lie inside the margins."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import networkx as nx
@@ -42,16 +43,62 @@ CASES = {
     "a guess": lambda: ec.verify.guess(lambda n: ec.christoffel(ec.legendre("x"), n)(0)),
     "tree of names": lambda: awkward().tree,
 }
+CLASSES = {
+    "article": (r"\documentclass[12pt]{article}", None),
+    "amsart": (r"\documentclass{amsart}", None),
+    "beamer": (r"\documentclass{beamer}", None),
+    "two columns": (r"\documentclass[twocolumn]{article}", "229.5pt"),
+    "a narrow column": (r"\documentclass[11pt]{article}\setlength{\textwidth}{6cm}", "6cm"),
+}
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_it_compiles_and_stays_on_the_page(case):
-    Path("paper.tex").write_text(ec.export(CASES[case](), "latex-document"), encoding="ascii")
+@cache
+def built(case):
+    return CASES[case]()
+
+
+def compiled(source):
+    Path("paper.tex").write_text(source, encoding="ascii")
     log = run_program(
         "pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "paper.tex"
     )
     assert "Output written" in log, log[-1000:]
-    assert "Overfull" not in log
+    return log
+
+
+@pytest.mark.parametrize("layout", CLASSES)
+def test_fragments_fit_the_text_of_each_class(layout):
+    preamble, width = CLASSES[layout]
+    fragments = [ec.export(built(case), "latex", width=width) for case in CASES if case != "5000 terms"]
+    if layout == "beamer":
+        fragments = [f"\\begin{{frame}}[allowframebreaks]\n{text}\n\\end{{frame}}" for text in fragments]
+    start = preamble + r"\usepackage{amsmath, amssymb, tikz}\begin{document}"
+    log = compiled("\n\n".join([start, *fragments, r"\end{document}"]))
+    assert re.findall(r"Overfull \\hbox.*", log) == []
+
+
+def test_a_width_is_a_length_of_tex():
+    function = built("medium")
+    narrow = {ec.export(function, "latex", width=w) for w in ("3in", "7.62 cm", "76.2mm", 216.81, "216.81")}
+    assert len(narrow) == 1
+    assert ec.export(function, "latex") not in narrow
+    assert "Overfull" not in compiled(ec.export(function, "latex-document", width="8cm"))
+
+
+@pytest.mark.parametrize("width", [8, "8em", r"0.5\textwidth", -300, float("nan"), True, "9" * 400])
+def test_a_bad_width_is_refused(width):
+    with pytest.raises(ec.ChristoffelError, match="the width must be"):
+        ec.export(1, "latex", width=width)
+
+
+def test_a_script_has_no_width():
+    with pytest.raises(ec.ChristoffelError, match="not for maxima"):
+        ec.export(1, "maxima", width="8cm")
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_it_compiles_and_stays_on_the_page(case):
+    assert "Overfull" not in compiled(ec.export(built(case), "latex-document"))
     words = run_program("pdftotext", "-bbox", "paper.pdf", "-")
     edges = [float(edge) for edge in re.findall(r'xM(?:in|ax)="([-\d.]+)"', words)]
     assert 130 < min(edges) < max(edges) < 481

@@ -31,7 +31,7 @@ _SIGNS = {
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*)\}"
 _FRACTION = re.compile(rf"\\t?frac{_GROUP}{_GROUP}")
 LONGEST_UNBROKEN = 24
-"""The most digits in a built-up fraction. A line may break inside a number that is half as long again."""
+"""The most digits in a built-up fraction."""
 
 
 def _escaped(text: str) -> str:
@@ -92,24 +92,26 @@ def listing(items: Sequence[str], most: int = 8) -> str:
     return ", ".join(items if len(items) <= most else [*items[:2], r"\dots", items[-1]])
 
 
-def _digits(text: str) -> str:
-    groups = [text[i : i + LONGEST_UNBROKEN // 4] for i in range(0, len(text), LONGEST_UNBROKEN // 4)]
-    if len(text) <= 1.5 * LONGEST_UNBROKEN:
-        return text
-    # TeX cannot read an endless source line, and a line break in mathematics prints nothing.
-    return (
-        "\n".join(r"\allowbreak ".join(groups[i : i + 8]) + r"\allowbreak" for i in range(0, len(groups), 8))
-        + " "
-    )
+def breakable_digits(latex: str, longest: int) -> str:
+    """Let a line break inside each number of over `longest` digits. This is for TeX: MathJax cannot."""
+
+    def grouped(match: re.Match[str]) -> str:
+        groups = re.findall(r"[0-9]{1,6}", match[0])
+        # TeX cannot read an endless source line, so that is broken too, behind a comment sign.
+        lines = [r"\allowbreak ".join(groups[i : i + 8]) for i in range(0, len(groups), 8)]
+        return "\\allowbreak%\n".join(lines)
+
+    return re.sub(rf"[0-9]{{{longest + 1},}}", grouped, latex)
 
 
 def number_latex(value: fmpq) -> str:
-    sign, top, bottom = "-" * (value < 0), str(abs(value.p)), str(value.q)
+    sign = "-" if value < 0 else ""
+    top, bottom = str(abs(value.p)), str(value.q)
     if bottom == "1":
-        return sign + _digits(top)
+        return sign + top
     if max(len(top), len(bottom)) <= LONGEST_UNBROKEN:
         return rf"{sign}\frac{{{top}}}{{{bottom}}}"
-    return rf"{sign}({_digits(top)}/\allowbreak {_digits(bottom)})"
+    return f"{sign}({top}/{bottom})"
 
 
 def term_latex(term: Term, names: Mapping[str, str]) -> str:
@@ -121,7 +123,7 @@ def term_latex(term: Term, names: Mapping[str, str]) -> str:
 
 def width(latex: str) -> float:
     """A generous estimate of the printed width, in digits."""
-    latex = re.sub(r"\\(allowbreak|math..|big[lr]|widetilde|,)\s*", "", latex)
+    latex = re.sub(r"\\(math..|big[lr]|widetilde|,)\s*", "", latex)
     latex = _FRACTION.sub(lambda match: "0" + max(match.groups(), key=width), latex)
     latex = re.sub(r"\\[A-Za-z]+", "x", latex)
     small = sum(map(len, re.findall(r"[_^]\{([^{}]*)\}", latex)))

@@ -12,15 +12,20 @@ from .solvers import qepcad, smtlib
 from .subjects import subject_of
 from .text import text, tree_text
 from .tikz import tree_tikz
+from .widths import ARTICLE, SLIDE, digits_per_line, read_width
 
 FORMATS = ("text", "latex", "latex-document", "tikz", *LANGUAGES, "smtlib", "qepcad")
 
 
-def export(value: object, format: str = "text", *, name: str | None = None) -> str:
+def export(
+    value: object, format: str = "text", *, name: str | None = None, width: str | float | None = None
+) -> str:
     """A function (19), a sublevel set, a matrix, a junction tree, a verdict or an exact value, as text.
 
     Each factor is defined once, and then their quotient. In a script, `name` is a function of the
     variables, then epsilon, then the parameters; for a set it is a predicate, with the level last.
+    `width` is that of the text that LaTeX must fit, such as "8cm" or a number of points. By default a
+    fragment fits one column of article, amsart and beamer.
 
     >>> import exactchristoffel as ec
     >>> print(ec.export(ec.christoffel(ec.legendre("x"), 2), "maxima", name="G"))
@@ -35,23 +40,27 @@ def export(value: object, format: str = "text", *, name: str | None = None) -> s
         raise ChristoffelError(f"unknown format {shorten(format)!r}; the formats are {', '.join(FORMATS)}")
     if name is not None and (not isinstance(name, str) or not name):
         raise ChristoffelError(f"the name must be text, not {shorten(repr(name))}")
+    if width is not None and format not in ("latex", "latex-document", "tikz"):
+        raise ChristoffelError(f"a width is for the formats latex, latex-document and tikz, not for {format}")
+    points = None if width is None else read_width(width)
     if format == "latex-document":
-        return document(export(value, "latex", name=name))
+        return document(export(value, "latex", name=name, width=width or ARTICLE), points)
+    points = points or SLIDE
     if isinstance(value, Account):
         if format not in ("text", "latex"):
             raise ChristoffelError("a verdict, a table or a guess exports as text, latex or latex-document")
-        return str(value) if format == "text" else account_latex(value)
+        return str(value) if format == "text" else account_latex(value, digits_per_line(points))
     if isinstance(value, JunctionTree):
         if format not in ("text", "latex", "tikz"):
             raise ChristoffelError("a junction tree exports as text, tikz or latex-document")
-        return tree_text(value) if format == "text" else tree_tikz(value)
+        return tree_text(value) if format == "text" else tree_tikz(value, points)
     if format == "tikz":
         raise ChristoffelError(
             "tikz is for a junction tree: export the function's .tree, or use the command `tree`"
         )
     subject = subject_of(value)
     if format in ("text", "latex"):
-        return (text if format == "text" else latex)(subject, name)
+        return text(subject, name) if format == "text" else latex(subject, name, digits_per_line(points))
     program = Program(subject, name)
     if format in LANGUAGES:
         return script(program, LANGUAGES[format], format)

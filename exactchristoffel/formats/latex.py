@@ -1,16 +1,17 @@
 """LaTeX to paste into a paper: displayed equations where they fit, and running text where they do not."""
 
+import re
 from collections.abc import Iterable
 from functools import partial, reduce
 
 from flint import fmpq
 
-from ..algebra.latex import latex_names, width
+from ..algebra.latex import breakable_digits, latex_names, width
 from ..algebra.names import fresh, is_name
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
 from ..functions.formula import Formula
-from ..functions.notation import LINE, Equation, Notation, bracketed, fraction, sum_parts
+from ..functions.notation import Equation, Notation, bracketed, fraction, sum_parts
 from .subjects import Subject, Table
 from .text import wrapped
 
@@ -25,9 +26,19 @@ def comments(lines: Iterable[str]) -> list[str]:
     return ["% " + wrapped(ascii(line)[1:-1].split(" "), "%   ") for line in lines]
 
 
-def _running(equation: Equation) -> str:
+def _breakable(part: str, line: float) -> str:
+    """Let TeX break a part after commas and in long numbers, and one that fills a line between its factors."""
+    if width(part) > line - 5:
+        part = re.sub(r"\\frac\{([0-9]+)\}\{([0-9]+)\}", r"(\1/\2)", part)
+        part = re.sub(r"(?<=[0-9a-z}]) |\\,|(?<=[0-9])/", r"\g<0>\\allowbreak ", part)
+    part = breakable_digits(part, min(36, int(line) - 5))
+    return part.replace(", ", r",\allowbreak ")
+
+
+def _running(equation: Equation, line: float) -> str:
     """TeX breaks these lines and pages itself. Paragraphs are short, since each must fit in its memory."""
-    paragraphs: list[list[str]] = [[f"${equation.left} {equation.relation} {{}}$" if equation.left else ""]]
+    start = f"${_breakable(equation.left, line)} {equation.relation} {{}}$" if equation.left else ""
+    paragraphs = [[start]]
     size = 0
     for part in equation.parts:
         if (
@@ -36,30 +47,31 @@ def _running(equation: Equation) -> str:
         ):
             paragraphs.append([r"\quad"])
             size = 0
-        paragraphs[-1].append("$" + "{}" * part.startswith(("+ ", "- ", r"\cdot")) + part + "$")
-        size += len(part)
+        # The empty group gives a leading sign the spacing of an operation.
+        operand = "{}" if part.startswith(("+ ", "- ", r"\cdot")) else ""
+        paragraphs[-1].append(f"${operand}{_breakable(part, line)}$")
+        size += len(paragraphs[-1][-1])
     body = "\n\n".join("\\hangindent=1em\n" + "\n".join(paragraph) for paragraph in paragraphs)
-    body = body.replace(", ", r",\allowbreak ")
     return f"\\begin{{flushleft}}\n{body}\n\\end{{flushleft}}"
 
 
-def equation_latex(equation: Equation) -> str:
-    if equation.width <= LINE:
+def equation_latex(equation: Equation, line: float) -> str:
+    if equation.width <= line:
         return f"\\[\n  {equation.left} {equation.relation} {' '.join(equation.parts)}\n\\]"
-    rows = equation.rows() if equation.width < LINE * _MOST_ROWS_ALIGNED else None
+    rows = equation.rows(line) if equation.width < line * _MOST_ROWS_ALIGNED else None
     if rows is None or len(rows) > _MOST_ROWS_ALIGNED:
-        return _running(equation)
+        return _running(equation, line)
     return "\\begin{align*}\n  " + " \\\\\n  ".join(rows) + "\n\\end{align*}"
 
 
-def _matrix(table: Table, head: str) -> list[str]:
+def _matrix(table: Table, head: str, line: float) -> list[str]:
     """Whole if it fits the page, and otherwise row by row."""
     write = partial(sum_parts, names=latex_names(table.arguments))
-    rows = [[fraction(top, bottom, write) for top, bottom in row] for row in table.fractions()]
+    rows = [[fraction(top, bottom, write, line) for top, bottom in row] for row in table.fractions()]
     needed = (
         sum(max(width(" ".join(entry)) for entry in column) + 2 for column in zip(*rows)) + width(head) + 5
     )
-    if needed <= LINE and len(rows) <= _MOST_MATRIX_ROWS:
+    if needed <= line and len(rows) <= _MOST_MATRIX_ROWS:
         body = " \\\\[0.8ex]\n  ".join(" & ".join(map(" ".join, row)) for row in rows)
         shape = "c" * len(rows[0])
         return [
@@ -72,36 +84,49 @@ def _matrix(table: Table, head: str) -> list[str]:
     if content and (scale := Quotient.of(content, table.denominator).expanded("the denominator")) != (1, 1):
         rows = [[write(entry / content) for entry in row] for row in table.rows]
         factor = fresh("W", [head, *table.arguments])
-        equations.append(equation_latex(Equation(head, [rf"{factor} \cdot {{}}", *fraction(*scale, write)])))
+        equations.append(
+            equation_latex(Equation(head, [rf"{factor} \cdot {{}}", *fraction(*scale, write, line)]), line)
+        )
         head = factor
     for i, row in enumerate(rows, 1):
         parts = [part for entry in row for part in (*entry[:-1], entry[-1] + r",\,")]
         left = rf"({head})_{{{i}, \ast}}" if "^" in head else rf"{{{head}}}_{{{i}, \ast}}"
-        equations.append(_running(Equation(left, bracketed([*parts[:-1], parts[-1].removesuffix(r",\,")]))))
+        equations.append(
+            _running(Equation(left, bracketed([*parts[:-1], parts[-1].removesuffix(r",\,")])), line)
+        )
     return equations
 
 
-def value_parts(value: Quotient) -> list[str]:
-    return fraction(*value.expanded("the value"), partial(sum_parts, names=latex_names(value.names)))
+def value_parts(value: Quotient, line: float) -> list[str]:
+    return fraction(*value.expanded("the value"), partial(sum_parts, names=latex_names(value.names)), line)
 
 
-def latex(subject: Subject, name: str | None) -> str:
+def latex(subject: Subject, name: str | None, line: float) -> str:
+    """The fragment for lines of this many digits."""
     if name is not None and not is_name(name):
         raise ChristoffelError(
             f"the name {shorten(name)!r} must be plain, such as G, G_1 or Phi: it is not read as LaTeX"
         )
     if isinstance(subject, Formula):
-        equations = Notation(subject, name).equations()
-        return "\n".join([*comments(subject.description()), *map(equation_latex, equations)])
+        equations = [equation_latex(equation, line) for equation in Notation(subject, name, line).equations()]
+        return "\n".join([*comments(subject.description()), *equations])
     head = name and latex_names([name])[name]
     if isinstance(subject, Table):
         return "\n".join(
-            [*comments(subject.description), *_matrix(subject, head or "M" + "^{-1}" * subject.inverted)]
+            [
+                *comments(subject.description),
+                *_matrix(subject, head or "M" + "^{-1}" * subject.inverted, line),
+            ]
         )
-    return equation_latex(Equation(head or "", value_parts(subject), "=" if head else ""))
+    return equation_latex(Equation(head or "", value_parts(subject, line), "=" if head else ""), line)
 
 
-def document(fragment: str) -> str:
-    packages = ["amsmath", "amssymb", *["tikz"] * fragment.startswith(r"\begin{tikzpicture}")]
-    preamble = r"\documentclass{article}" + "\n" + rf"\usepackage{{{', '.join(packages)}}}"
-    return f"{preamble}\n\\allowdisplaybreaks\n\\begin{{document}}\n\\noindent\n{fragment}\n\\end{{document}}"
+def document(fragment: str, points: float | None) -> str:
+    """An article around the fragment, with a text of this width if one is given."""
+    lines = [r"\documentclass{article}", r"\usepackage{amsmath, amssymb}"]
+    if fragment.startswith(r"\begin{tikzpicture}"):
+        lines.append(r"\usepackage{tikz}")
+    if points is not None:
+        lines.append(rf"\usepackage[textwidth={points:.2f}pt, paperwidth={points + 144:.2f}pt]{{geometry}}")
+    lines += [r"\allowdisplaybreaks", r"\begin{document}", r"\noindent", fragment, r"\end{document}"]
+    return "\n".join(lines)

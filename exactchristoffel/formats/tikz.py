@@ -5,13 +5,17 @@ from collections.abc import Iterable
 from ..algebra.latex import latex_names, width
 from ..graphs.junction_tree import JunctionTree
 from ..graphs.layout import tree_layout
+from .widths import POINTS_PER_UNIT
 
-_PAGE = 11.5, 18.0
-"""The room for a picture, in centimetres."""
-_DIGIT, _ROW = 0.18, 1.5
+_HEIGHT = 18.0
+"""The room for a picture. Lengths here are in centimetres."""
+_DIGIT, _ROW = 0.2, 1.5
+_INDENT = 18
+"""The points by which a paragraph may be indented."""
 
 
-def tree_tikz(tree: JunctionTree) -> str:
+def tree_tikz(tree: JunctionTree, points: float) -> str:
+    """The picture, scaled down to a text of this width."""
     names = latex_names(str(vertex) for clique in tree.cliques for vertex in clique)
 
     def label(group: Iterable[object]) -> str:
@@ -24,7 +28,8 @@ def tree_tikz(tree: JunctionTree) -> str:
         + 0.8
     )
     size = column * (max(x for x, _ in places) + 1), _ROW * (max(y for _, y in places) + 1)
-    scale = min(1, *(room / needed for room, needed in zip(_PAGE, size)))
+    page = (points - _INDENT) / POINTS_PER_UNIT["cm"], _HEIGHT
+    scale = min(1, *(room / needed for room, needed in zip(page, size)))
     lines = [
         rf"\begin{{tikzpicture}}[x={column * scale:.4f}cm, y=-{_ROW * scale:.4f}cm,",
         f"  clique/.style={{draw, rounded corners={4 * scale:.2f}pt, fill=black!5, scale={scale:.4f}}},",

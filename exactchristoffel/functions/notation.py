@@ -21,8 +21,8 @@ from ..algebra.printing import ordered_terms, signed, tidied
 from ..errors import ChristoffelError
 from .formula import Formula
 
-LINE = 64
-"""The width of a line in digits. The article class at 10 pt has 69."""
+_NOTEBOOK_LINE = 64
+"""The width of a line in Jupyter. All widths here are counted in digits."""
 _MOST_ROWS_SHOWN = 16
 _MOST_LINES_SHOWN = 16
 
@@ -37,17 +37,17 @@ class Equation(NamedTuple):
     def width(self) -> float:
         return width(self.left) + 2.5 + sum(map(width, self.parts))
 
-    def rows(self) -> list[str] | None:
+    def rows(self, line: float) -> list[str] | None:
         """The rows of an alignment, or None if a part is too wide for one."""
-        if self.width <= LINE:
+        if self.width <= line:
             return [f"{self.left} &{self.relation} {' '.join(self.parts)}"]
-        if max(width(self.left), *map(width, self.parts)) > LINE - 5:
+        if max(width(self.left), *map(width, self.parts)) > line - 5:
             return None
-        room = LINE - width(self.left) - 5
+        room = line - width(self.left) - 5
         # A wide left side gets a row of its own.
-        narrow = room > max(LINE * 0.65, *map(width, self.parts))
+        narrow = room > max(line * 0.65, *map(width, self.parts))
         rows = [f"{self.left} &{self.relation}" if narrow else f"&{self.left} {self.relation}"]
-        room, used = (room, 0.0) if narrow else (LINE - 5, width(self.left) - 2)
+        room, used = (room, 0.0) if narrow else (line - 5, width(self.left) - 2)
         for part in self.parts:
             if used + width(part) > room:
                 rows.append(r"&\quad")
@@ -66,7 +66,7 @@ def _is_short(value: fmpq) -> bool:
     return value.height_bits() < 3 * LONGEST_UNBROKEN
 
 
-def _fraction_parts(top: list[str], bottom: list[str], scale: fmpq) -> list[str]:
+def _fraction_parts(top: list[str], bottom: list[str], scale: fmpq, line: float) -> list[str]:
     """scale * top / bottom, for sums of terms. An empty `bottom` is 1."""
     if not bottom:
         return [number_latex(scale), *bracketed(top)]
@@ -80,10 +80,11 @@ def _fraction_parts(top: list[str], bottom: list[str], scale: fmpq) -> list[str]
         ]
 
     above, below = " ".join(times(fmpq(scale.p), top)), times(fmpq(scale.q), bottom)
-    if _is_short(scale) and width(" ".join(below)) < LINE / 2:
-        if width(above) < LINE * 0.6:
+    if _is_short(scale) and width(" ".join(below)) < line / 2:
+        if width(above) < line * 0.6:
             return [rf"\frac{{{above}}}{{{' '.join(below)}}}"]
-        return [rf"\frac{{{scale.p}}}{{{' '.join(below)}}}", *bracketed(top)]
+        if width(str(scale.p)) < line * 0.6:
+            return [rf"\frac{{{scale.p}}}{{{' '.join(below)}}}", *bracketed(top)]
     first, *others = bracketed(bottom)
     numerator = (
         [number_latex(scale)] if top == ["1"] else [*[number_latex(scale)] * (scale != 1), *bracketed(top)]
@@ -97,17 +98,18 @@ def sum_parts(
     return signed(ordered_terms(Poly.of(poly), variables, epsilon), lambda term: term_latex(term, names))
 
 
-def fraction(top: Poly, bottom: Poly, write: Callable[[Poly], list[str]]) -> list[str]:
+def fraction(top: Poly, bottom: Poly, write: Callable[[Poly], list[str]], line: float) -> list[str]:
     """With the common denominator of the coefficients pulled out."""
     scale, above, below = tidied(top, bottom)
     if below == ONE and (scale.q == 1 or len(top) <= 1):
         return write(above * scale)
-    first, *others = _fraction_parts(write(above), [] if below == ONE else write(below), abs(scale))
+    first, *others = _fraction_parts(write(above), [] if below == ONE else write(below), abs(scale), line)
     return ["-" * (scale < 0) + first, *others]
 
 
 class Notation:
-    def __init__(self, formula: Formula, name: str | None = None) -> None:
+    def __init__(self, formula: Formula, name: str | None = None, line: float = _NOTEBOOK_LINE) -> None:
+        self.line = line
         self.formula, self.assembly = formula, formula.assembly
         self.names = latex_names(formula.arguments)
         self.name = name and latex_names([name])[name]
@@ -180,7 +182,7 @@ class Notation:
         if below == ["1"]:
             return Equation(self.head(), above)
         sides = [" ".join(side).replace(r"\cdot", r"\,") for side in (above, below)]
-        if max(map(width, sides)) < LINE - 8:
+        if max(map(width, sides)) < self.line - 8:
             return Equation(self.head(), [rf"\frac{{{sides[0]}}}{{{sides[1]}}}"])
         first, *others = bracketed(below)
         return Equation(self.head(), [*above, r"\big/ " + first, *others])
@@ -208,7 +210,12 @@ class Notation:
             left = self.head() if alone else self.factor(factor.variables)
             yield Equation(
                 left,
-                fraction(factor.numerator, factor.denominator, partial(self.sum, variables=factor.variables)),
+                fraction(
+                    factor.numerator,
+                    factor.denominator,
+                    partial(self.sum, variables=factor.variables),
+                    self.line,
+                ),
             )
         if not alone:
             yield self.quotient()
@@ -218,7 +225,7 @@ class Notation:
 
 def displayed(equations: Sequence[Equation]) -> str | None:
     """For Jupyter. None if the equations are too long to take in."""
-    rows = [equation.rows() for equation in equations]
+    rows = [equation.rows(_NOTEBOOK_LINE) for equation in equations]
     if None in rows or sum(len(own or ()) for own in rows) > _MOST_LINES_SHOWN:
         return None
     body = " \\\\\n".join(row for own in rows for row in own or ())
