@@ -197,7 +197,11 @@ def _read(data: Any) -> Saved:
     regularized = bool(function._assembly.side)
     for factor, item in zip(assembly.factors.values(), data["coefficients"], strict=True):
         numerators = _read_terms(item["numerators"], len(factor.names) + regularized)
-        factor.unchecked.adopt(Terms(numerators, _read_scalar(item["denominator"])), regularized=regularized)
+        terms = Terms(numerators, _read_scalar(item["denominator"]))
+        # For a custom basis, release 0.1.0 could save one clique's coefficients as another's. Its moments
+        # are right, so coefficients that are not adopted are computed again from those.
+        if not factor.unchecked.adopt(terms, regularized=regularized) and basis.kind != "custom":
+            raise ChristoffelError("the coefficients are not those of the moments")
     return function.sublevel(_read_value(data["level"])) if data["object"] == "sublevel set" else function
 
 

@@ -18,7 +18,6 @@ from ..algebra.matrices import PRIME, Inverse, Rows, is_invertible, is_positive_
 from ..algebra.numbers import common_denominator
 from ..algebra.polynomial import Exponent, Poly, Scalar, gcd_of, product, total
 from ..algebra.roots import plainly_contradictory
-from ..errors import ChristoffelError
 from ..geometry.integration import translated
 from ..parallel import spread
 from .averaging import averaged_diagonal, averaged_powers
@@ -162,8 +161,8 @@ class Gram:
             parts.append(fmpq(scale * sum(a * b for a, b in zip(vector, solution)), denominator * below**2))
         return total(parts)
 
-    def adopt(self, terms: Terms, *, regularized: bool) -> None:
-        """Take saved coefficients, unless one value modulo a prime shows that they belong to another matrix."""
+    def adopt(self, terms: Terms, *, regularized: bool) -> bool:
+        """Take saved coefficients if one value modulo a prime confirms them. Return False if it refutes them."""
         count = len(self.exponents[0])
         top = Poly.from_terms([f"\0{i}" for i in range(count + regularized)], terms.numerators)
         scalars = [top, *map(Poly.of, (terms.denominator, *self.table.values()))]
@@ -184,23 +183,36 @@ class Gram:
             )
             form = (column.transpose() * matrix.solve(column))[0, 0]
             if form * residue(self.mass) * residue(terms.denominator) != residue(top):
-                raise ChristoffelError("the coefficients are not those of the moments")
-        self.terms[regularized] = terms
+                return False
+            self.terms[regularized] = terms
+        return True
 
 
 def _coefficients(gram: Gram, regularized: bool) -> Terms:
     return gram.coefficients(regularized=regularized)
 
 
+def _identity(gram: Gram, order: Sequence[int]) -> tuple[frozenset[Any], ...]:
+    """Return all that decides the polynomial, with the variables in this order: the basis and the moments.
+
+    The moments alone do not, since two different bases can have the same sums of exponents.
+    """
+
+    def reordered(exponent: Exponent) -> Exponent:
+        return tuple([exponent[i] for i in order])
+
+    values = [value if isinstance(value, Poly) else (value.p, value.q) for value in gram.table.values()]
+    return frozenset(map(reordered, gram.exponents)), frozenset(zip(map(reordered, gram.table), values))
+
+
 def compute_together(grams: Iterable[Gram], *, regularized: bool) -> None:
     """Find all their coefficients. Equal marginals are done once, also with their variables in another order."""
-    originals: dict[frozenset[Any], Gram] = {}
+    originals: dict[tuple[frozenset[Any], ...], Gram] = {}
     copies = []
     for gram in (gram for gram in grams if regularized not in gram.terms):
         axes = tuple(range(len(gram.exponents[0])))
-        values = [value if isinstance(value, Poly) else (value.p, value.q) for value in gram.table.values()]
         keys = {
-            order: frozenset(zip((tuple([exponent[i] for i in order]) for exponent in gram.table), values))
+            order: _identity(gram, order)
             for order in (permutations(axes) if len(axes) <= _MOST_VARIABLES_PERMUTED else [axes, axes[::-1]])
         }
         if order := next((order for order, key in keys.items() if key in originals), None):
