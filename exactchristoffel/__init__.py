@@ -4,7 +4,7 @@ Equation numbers refer to arXiv:2409.15965, in the version of 24 September 2024.
 """
 
 from . import plot, verify
-from .errors import ChristoffelError, LimitError
+from .errors import ChristoffelError, LimitError, SingularMatrixError
 from .formats.export import export
 from .formats.model import read_model
 from .formats.saving import load, save
@@ -30,6 +30,7 @@ __all__ = [
     "LimitError",
     "Measure",
     "MomentMatrix",
+    "SingularMatrixError",
     "SublevelSet",
     "affine_image",
     "ball",

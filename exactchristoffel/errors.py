@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import Any
 
 
 class ChristoffelError(ValueError):
@@ -16,6 +17,10 @@ class ChristoffelError(ValueError):
     the support is unbounded in x
     """
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Python would call __init__ again with the finished message, which a subclass may have built there.
+        return type(self).__new__, (type(self), *self.args), self.__dict__
+
 
 class LimitError(ChristoffelError):
     """The job is larger than one of the limits that `limits` sets.
@@ -27,6 +32,26 @@ class LimitError(ChristoffelError):
     ...     print("rows = 1,000,001" in str(error))
     True
     """
+
+
+class SingularMatrixError(ChristoffelError):
+    """A moment matrix is not positive definite, so the Christoffel polynomial does not exist at this degree.
+
+    The matrix is singular or, for moments that belong to no measure, indefinite. The attribute `clique` holds
+    the names of its variables, and `highest` is the highest n that works.
+
+    >>> import exactchristoffel as ec
+    >>> try:
+    ...     ec.christoffel(ec.empirical([0, 1, 2], "x"), 5)
+    ... except ec.SingularMatrixError as error:
+    ...     print(error.clique, error.highest)
+    ('x',) 2
+    """
+
+    def __init__(self, message: str, clique: tuple[str, ...], highest: int) -> None:
+        super().__init__(message)
+        self.clique = clique
+        self.highest = highest
 
 
 def shorten(text: str, length: int = 80) -> str:
@@ -46,10 +71,9 @@ def unknown(what: str, name: object, known: Iterable[str]) -> ChristoffelError:
 
 @contextmanager
 def context(before: str = "", after: str = "") -> Iterator[None]:
-    """Say where an error inside the block arose."""
+    """Say where an error inside the block arose. The error keeps its type and its attributes."""
     try:
         yield
     except ChristoffelError as error:
-        raise (LimitError if isinstance(error, LimitError) else ChristoffelError)(
-            f"{before}{error}{after}"
-        ) from None
+        error.args = (f"{before}{error}{after}",)
+        raise

@@ -24,3 +24,35 @@ def test_bases_with_the_same_sums_of_exponents_do_not_share_coefficients():
 def test_a_file_with_another_cliques_coefficients_is_mended_from_its_moments():
     loaded = ec.load(Path(__file__).parent / "data" / "version_1_wrong_coefficients.json")
     assert loaded((1, 1, 1)) == loaded.as_expr().subs(dict.fromkeys(loaded.variables, 1)) == 806
+
+
+@pytest.mark.parametrize(
+    ("column", "n", "message"),
+    [
+        ([7] * 12, 1, "column c is constant"),
+        ([i * i for i in range(12)], 1, "column c repeats the column b"),
+        ([i * i * 2 - 1 for i in range(12)], 1, "column c repeats the column b"),
+        ([i % 3 % 2 for i in range(12)], 2, "column c takes only 2 values"),
+    ],
+)
+def test_a_column_that_makes_the_matrix_singular_is_named(column, n, message):
+    samples = ec.empirical([(i**3 % 13, i * i, c) for i, c in enumerate(column)], "a b c")
+    with pytest.raises(ec.SingularMatrixError, match=message):
+        ec.christoffel(samples, n)
+
+
+@pytest.mark.parametrize(
+    ("fail", "kind"),
+    [
+        (lambda: ec.rational_christoffel(ec.empirical([range(4), range(1, 5)]), 1), ec.SingularMatrixError),
+        (lambda: ec.christoffel(ec.from_moments("x", [1, 0, -1]), 1), ec.SingularMatrixError),
+        (lambda: ec.rational_christoffel(ec.legendre("x"), 10**6), ec.LimitError),
+        (lambda: ec.empirical([1, 2]).density(), ec.ChristoffelError),
+        (lambda: ec.measure("x y", "x^4 + y^4 + x*y <= 1"), ec.ChristoffelError),
+    ],
+)
+def test_errors_keep_their_type_and_message(fail, kind):
+    with pytest.raises(kind) as caught:
+        fail()
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (type(copy), str(copy), vars(copy)) == (type(caught.value), str(caught.value), vars(caught.value))

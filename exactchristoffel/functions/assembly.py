@@ -14,13 +14,13 @@ from flint import fmpq
 from ..algebra.names import Names
 from ..algebra.polynomial import Poly, Scalar, product
 from ..algebra.quotient import Quotient
-from ..errors import ChristoffelError
+from ..errors import ChristoffelError, SingularMatrixError
 from ..graphs.junction_tree import JunctionTree
 from ..measures.measure import Measure
 from ..measures.source import Positivity, Source
 from ..settings import progress
 from .basis import Basis
-from .factor import DegenerateError, Factor
+from .factor import Factor
 from .gram import compute_together
 
 
@@ -132,7 +132,7 @@ def _check_definite(cliques: list[Factor]) -> None:
     for factor in progress(cliques, "checking"):
         try:
             _ = factor.matrix
-        except DegenerateError as error:
+        except SingularMatrixError as error:
             errors.append(error)
     if errors:
-        raise ChristoffelError(str(min(errors, key=lambda error: error.highest)))
+        raise min(errors, key=lambda error: error.highest)

@@ -10,10 +10,11 @@ from flint import fmpq
 from ..algebra.matrices import known_sign
 from ..algebra.names import Names
 from ..algebra.polynomial import ONE, Poly, Scalar, gcd_of
-from ..errors import ChristoffelError
+from ..errors import SingularMatrixError
 from ..graphs.junction_tree import braces
 from ..measures.source import Positivity, Source
 from .basis import Basis
+from .defects import explain_defect
 from .gram import Gram, pair_sums
 
 _EPSILON = "\0epsilon"
@@ -49,7 +50,15 @@ class Factor:
                 if self._matrix_for(self.basis.cut(n + 1)).defect(semidefinite=semidefinite):
                     break
                 n += 1
-            raise DegenerateError(self, defect, n)
+            cause = explain_defect(
+                self._matrix_for(self.basis.cut(n + 1)), matrix, self.names, defect, semidefinite
+            )
+            raise SingularMatrixError(
+                f"the moment matrix of the clique {braces(self.names)} is {defect} at {self.basis}: {cause}. "
+                f"The highest n that works is {n}",
+                self.names,
+                n,
+            )
         return matrix
 
     def form(self, epsilon: Scalar) -> tuple[Poly, Poly]:
@@ -80,18 +89,3 @@ class Factor:
         top, bottom = self.form(Poly.variable(_EPSILON) if epsilon else 0)
         values = {_EPSILON: epsilon, **{name: point[name] for name in self.names}}
         return top.subs(values).scalar(), bottom.scalar()
-
-
-class DegenerateError(ChristoffelError):
-    def __init__(self, factor: Factor, defect: str, highest: int) -> None:
-        self.factor, self.defect, self.highest = factor, defect, highest
-        if factor.source.positivity == Positivity.SEMIDEFINITE:
-            cause = "there are too few distinct points, or they all lie on a curve or surface of low degree"
-        elif defect == "singular":
-            cause = "these are the moments of no measure, or of one on a curve or surface of low degree"
-        else:
-            cause = "these are not the moments of a positive measure; a density must be negative somewhere"
-        super().__init__(
-            f"the moment matrix of the clique {braces(factor.names)} is {defect} at {factor.basis}: {cause}. "
-            f"The highest n that works is {highest}"
-        )

@@ -16,7 +16,7 @@ from ..algebra.numbers import natural
 from ..algebra.printing import polynomial_text
 from ..algebra.quotient import Quotient, read_number
 from ..algebra.roots import plainly_contradictory
-from ..errors import ChristoffelError, LimitError, shorten
+from ..errors import ChristoffelError, LimitError, context, shorten
 from ..graphs.reading import graph_of
 from ..settings import check_limit
 from .marginal import Marginal
@@ -134,6 +134,7 @@ class Measure:
         numbers = read_values(values, [parameter.name for parameter in self.parameters])
         if not numbers:
             return self
+        shown = ", ".join(f"{name} = {shorten(str(value))}" for name, value in numbers.items())
         try:
             source = self._source.subs(numbers)
             for condition in self._source.conditions:
@@ -141,9 +142,9 @@ class Measure:
                     raise ChristoffelError(f"it needs {shorten(polynomial_text(condition), 200)} > 0")
         except LimitError:
             raise
-        except ChristoffelError as error:
-            shown = ", ".join(f"{name} = {shorten(str(value))}" for name, value in numbers.items())
-            raise ChristoffelError(f"at {shown} this is not a measure: {error}") from None
+        except ChristoffelError:
+            with context(f"at {shown} this is not a measure: "):
+                raise
         return Measure(
             source, {name: s for name, s in self._symbols.items() if name not in numbers}, self._groups()
         )
