@@ -56,3 +56,16 @@ def test_errors_keep_their_type_and_message(fail, kind):
         fail()
     copy = pickle.loads(pickle.dumps(caught.value))
     assert (type(copy), str(copy), vars(copy)) == (type(caught.value), str(caught.value), vars(caught.value))
+
+
+@pytest.mark.parametrize("build", [ec.christoffel, ec.rational_christoffel, ec.moment_matrix])
+def test_a_degree_for_each_variable_is_no_total_degree(build):
+    assert "(2, 1), coordinate-wise" in repr(build(ec.legendre("x y"), (2, 1)))
+    with pytest.raises(ec.ChristoffelError, match="does not go with"):
+        build(ec.legendre("x y"), (2, 1), "total")
+
+
+def test_no_argument_is_ignored_or_taken_as_true():
+    with pytest.raises(ec.ChristoffelError, match="normalized must be True or False"):
+        ec.christoffel(ec.legendre("x"), 1, normalized="false")
+    assert ec.verify.guess([1, 2, 3, 4, 5, 6, 7, 0], terms=7).formula == sympy.Symbol("n") + 1

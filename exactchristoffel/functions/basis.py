@@ -48,13 +48,21 @@ class Basis:
 
     @staticmethod
     def read(n: object, kind: object, variables: Names) -> Basis:
+        """Read a user's degree and kind of basis. Without a kind, a single degree is a total degree."""
+        one_for_each = np.iterable(n) and not isinstance(n, str)
+        if kind is None:
+            kind = "coordinatewise" if one_for_each else "total"
         if not isinstance(kind, str):
             if n is not None:
                 raise ChristoffelError("give either n or a basis of exponents, not both")
             return Basis._of_exponents(kind, variables)
         if (spelling := re.sub(r"[-_ ]", "", kind.lower())) not in KINDS:
             raise unknown("basis", kind, KINDS)
-        if np.iterable(n) and not isinstance(n, str):
+        if one_for_each:
+            if spelling == "total":
+                raise ChristoffelError(
+                    'a degree for each variable is coordinate-wise, so it does not go with the basis "total"'
+                )
             degrees = [
                 natural(degree, "a degree") for degree in in_order(n, variables, "the list of degrees")
             ]

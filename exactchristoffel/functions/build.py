@@ -1,5 +1,6 @@
 """The two entry points: the Christoffel polynomial, and the rational Christoffel function."""
 
+from ..algebra.flags import read_flag
 from ..errors import context
 from ..graphs.junction_tree import JunctionTree
 from ..measures.graphical import measure_tree
@@ -10,11 +11,11 @@ from .function import ChristoffelFunction
 
 
 def christoffel(
-    measure: Measure, n: object = None, basis: object = "total", *, normalized: bool = True
+    measure: Measure, n: object = None, basis: object = None, *, normalized: bool = True
 ) -> ChristoffelFunction:
     """The Christoffel polynomial [x]' M^-1 [x], the reciprocal of the Christoffel function.
 
-    With `basis="total"` it is Λ_n of equation (1), and with "coordinatewise" Λ_⊗n of equation (17).
+    By default, or with `basis="total"`, it is Λ_n of equation (1), and with "coordinatewise" Λ_⊗n of equation (17).
     `n` may also give a degree for each variable, or `basis` be any set of exponents closed downwards.
     With `normalized=False` it belongs to the measure with its own mass, by which it is then divided.
 
@@ -26,7 +27,11 @@ def christoffel(
     source = check_measure(measure)._source
     tree = JunctionTree((source.variables,), ())
     assembly = Assembly.build(
-        measure, tree, Basis.read(n, basis, source.variables), rational=False, normalized=normalized
+        measure,
+        tree,
+        Basis.read(n, basis, source.variables),
+        rational=False,
+        normalized=read_flag(normalized, "normalized"),
     )
     return ChristoffelFunction(measure, assembly)
 
@@ -53,7 +58,9 @@ def rational_christoffel(
     """
     source = check_measure(measure)._source
     space = Basis.read(n, basis, source.variables)
-    tree, assumed = measure_tree(measure, graph, order, assume_markov=assume_markov)
+    tree, assumed = measure_tree(
+        measure, graph, order, assume_markov=read_flag(assume_markov, "assume_markov")
+    )
     hint = '. No graph can be read off samples or moments: pass a graph, or graph="chow-liu"'
     with context(after=hint if graph is None and not source.knows_graph and len(tree.cliques[0]) > 3 else ""):
         return ChristoffelFunction(

@@ -154,7 +154,7 @@ class MomentMatrix:
         return rf"${head} \text{{, with {size} rows, in }} {listing([names[n] for n in self._factor.names])}$"
 
 
-def moment_matrix(measure: Measure, n: object = None, basis: object = "total") -> MomentMatrix:
+def moment_matrix(measure: Measure, n: object = None, basis: object = None) -> MomentMatrix:
     """M_n of section 2.3, or with `basis="coordinatewise"` M_⊗n of Definition 3.1 (4).
 
     >>> import exactchristoffel as ec

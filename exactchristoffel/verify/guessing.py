@@ -1,6 +1,6 @@
 """A formula in n that fits exact values: rational in n or hypergeometric, by parity where needed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -17,6 +17,7 @@ from ..errors import ChristoffelError
 _CONFIRMING = 4
 """Further terms that a formula must predict, for each parity."""
 _MOST_FITTED = 30
+_MOST_TERMS = 24
 _N = sympy.Symbol("n")
 _K = sympy.Symbol("k")
 
@@ -121,22 +122,24 @@ def _search(values: Sequence[fmpq], start: int) -> Guess | None:
 
 
 def guess(
-    values: Callable[[int], object] | Sequence[object], start: object = 0, *, terms: object = 24
+    values: Callable[[int], object] | Sequence[object], start: object = 0, *, terms: object = None
 ) -> Guess:
     """A closed form for exact rationals at n = start, start + 1, ..., such as values of equation (1) at one point.
 
-    `values` is a list, or a function of n that is called until a formula is confirmed, at most `terms` times.
+    `values` is a list, or a function of n that is called until a formula is confirmed, at most `terms` times
+    (by default 24). Of a list, the first `terms` are used.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.guess(lambda n: ec.christoffel(ec.legendre("x"), n)(1)).formula
     (n + 1)**2
     """
     first, known = natural(start, "the first n"), []
-    given = (
-        map(values, range(first, first + natural(terms, "terms")))
-        if callable(values)
-        else sequence(values, "the values")
-    )
+    most = None if terms is None else natural(terms, "terms")
+    given: Iterable[object]
+    if callable(values):
+        given = map(values, range(first, first + (_MOST_TERMS if most is None else most)))
+    else:
+        given = sequence(values, "the values")[:most]
     for n, value in enumerate(given, first):
         known.append(read_number(value, f"the value at n = {n}"))
         # A short run of terms can mislead, so no formula is taken before there are enough for both parities.
