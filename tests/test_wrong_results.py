@@ -69,3 +69,12 @@ def test_no_argument_is_ignored_or_taken_as_true():
     with pytest.raises(ec.ChristoffelError, match="normalized must be True or False"):
         ec.christoffel(ec.legendre("x"), 1, normalized="false")
     assert ec.verify.guess([1, 2, 3, 4, 5, 6, 7, 0], terms=7).formula == sympy.Symbol("n") + 1
+
+
+def test_a_sum_of_squares_with_parameters_shows_its_squares():
+    assert ec.moment_matrix(ec.jacobi("x", "a", "a"), 1).sum_of_squares() == 1 + (2 * a + 3) * x**2
+    matrix = ec.moment_matrix(ec.jacobi("x", "a", "b"), 2)
+    for term in matrix.sum_of_squares().args:
+        square = term.as_independent(x, as_Add=False)[1]
+        assert square == 1 or square.as_base_exp()[1] == 2
+    assert ec.christoffel(matrix.measure, 2).equals(matrix.sum_of_squares())

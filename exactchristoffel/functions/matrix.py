@@ -127,10 +127,14 @@ class MomentMatrix:
         >>> ec.moment_matrix(ec.legendre("x"), 2).sum_of_squares()
         3*x**2 + 5*(3*x**2 - 1)**2/4 + 1
         """
-        pairs = orthogonal_polynomials(self._factor.matrix, self._factor.names)
-        return sympy.Add(
-            *((p**2 * norm**-1).cancelled().upright().as_expr(self.measure._symbols) for p, norm in pairs)
-        )
+        symbols, terms = self.measure._symbols, []
+        for polynomial, norm in orthogonal_polynomials(self._factor.matrix, self._factor.names):
+            top, bottom = polynomial.cancelled().expanded("an orthogonal polynomial")
+            # The weight takes all that is free of the variables, so that nothing cancels against the square.
+            content = top.content()
+            weight = (Quotient.of(content, bottom) ** 2 * norm**-1).cancelled().upright()
+            terms.append(sympy.Mul((top / content).as_expr(symbols) ** 2, weight.as_expr(symbols)))
+        return sympy.Add(*terms)
 
     def _title(self) -> str:
         return f"{'inverse ' * self.inverted}moment matrix, {self._factor.basis}"
