@@ -78,3 +78,22 @@ def test_a_sum_of_squares_with_parameters_shows_its_squares():
         square = term.as_independent(x, as_Add=False)[1]
         assert square == 1 or square.as_base_exp()[1] == 2
     assert ec.christoffel(matrix.measure, 2).equals(matrix.sum_of_squares())
+
+
+@pytest.mark.parametrize(
+    ("measure", "constants", "message"),
+    [
+        (ec.chebyshev("x"), {"least_density": 100}, "times the volume exceeds 1"),
+        (ec.chebyshev("x"), {"least_density": 100, "volume": 1}, "times the volume exceeds 1"),
+        (ec.chebyshev("x"), {"least_density": "0.4"}, "smaller at the point"),
+        (ec.legendre("x"), {"volume": "1e-9"}, "volume must be at least 2"),
+        (
+            ec.from_moments("x", [1, 0, 1, 0, 3]),
+            {"least_density": 9, "distance": 1, "volume": 2},
+            "exceeds 1",
+        ),
+    ],
+)
+def test_an_impossible_constant_is_refused(measure, constants, message):
+    with pytest.raises(ec.ChristoffelError, match=message):
+        ec.verify.inside_bound(measure, 2, 0, **constants)

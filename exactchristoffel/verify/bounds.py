@@ -7,7 +7,7 @@ from math import comb
 from typing import Any
 
 import sympy
-from flint import fmpq, fmpq_mat
+from flint import arb, fmpq, fmpq_mat
 
 from ..algebra.enclosure import enclosure
 from ..algebra.numbers import exceeds, natural, to_sympy
@@ -75,7 +75,8 @@ class _Setting:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        if not (support := self.source.support(self.names)):
+        support = self.source.support(self.names)
+        if support is None or self.source.samples(self.names) is not None:
             raise _UnknownError
         return support.cells()
 
@@ -154,6 +155,40 @@ class _Setting:
         )
         return value
 
+    def check_least_density(self, least: sympy.Expr, distance: sympy.Expr) -> None:
+        """Refuse a lower bound on the density that no probability measure with this support can have."""
+        d = len(self.names)
+        volume = _ball_volume(d) * distance**d  # The support holds the ball of this radius about the point.
+        with suppress(_UnknownError, LimitError):
+            volume = self.volume()
+        if _exceeds(least * volume, sympy.S.One):
+            raise ChristoffelError(
+                f"least_density cannot be {shorten(str(least))}: the support has a volume of at least "
+                f"{shorten(str(volume))}, and the constant times the volume exceeds 1"
+            )
+        density = self._density_at_point()
+        if density is not None and _exceeds(least, density):
+            raise ChristoffelError(
+                f"least_density cannot be {shorten(str(least))}: the density is smaller at the point itself"
+            )
+
+    def _density_at_point(self) -> sympy.Expr | None:
+        """Return the density at the point, or None if it has no formula or the point is on a boundary."""
+        with suppress(ChristoffelError), working_precision(_PRECISIONS[0]):
+            density = self.source.formula(self.names)
+            if enclosure(density)({name: arb(x) for name, x in self.point.items()}).is_finite():
+                return density.subs({sympy.Symbol(name): to_sympy(x) for name, x in self.point.items()})
+        return None
+
+    def check_volume(self, given: sympy.Expr) -> None:
+        """Refuse a volume below that of the support, which would make the bound too small."""
+        with suppress(_UnknownError, LimitError):
+            if _exceeds(self.volume(), given):
+                raise ChristoffelError(
+                    f"volume must be at least {shorten(str(self.volume()))} here, or 1 to leave that factor "
+                    f"out, not {shorten(str(given))}"
+                )
+
     def verdict(self, statement: str, sides: Mapping[str, sympy.Expr], note: str = "") -> Verdict:
         """The first side must be at most the second. The note is for a refutation."""
         (low_label, low), (high_label, high) = sides.items()
@@ -228,6 +263,9 @@ def inside_bound(
     delta = setting.constant("distance", distance, lambda: setting.distance(outside=False), -1)
     c = setting.constant("least_density", least_density, setting.least_density, -1)
     size, d = setting.constant("volume", volume, setting.volume), len(setting.names)
+    setting.check_least_density(c, delta)
+    if volume is not None and size != 1:
+        setting.check_volume(size)
     sphere = (d + 1) * _ball_volume(d + 1)
     sides = {
         "value": function(setting.point),
