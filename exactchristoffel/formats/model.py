@@ -3,6 +3,7 @@
 import inspect
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from importlib.resources import files
@@ -21,6 +22,10 @@ from ..measures.tables import from_moments
 from ..settings import check_limit
 
 _EXAMPLES = files("exactchristoffel") / "examples"
+_BACKSLASH = (
+    "Between double quotes a backslash starts an escape: write a Windows path with forward slashes or in "
+    "single quotes, and a formula without LaTeX"
+)
 # A table's keys are the arguments of the constructor that its `type` names.
 _TYPES: dict[str, Callable[..., Measure]] = {
     "density": measure,
@@ -78,19 +83,46 @@ def _model(fields: dict[str, Any], folder: Path, depth: int = 0) -> Model:
         tables = sequence(fields["measures"], "measures, written as [[measures]],")
         fields["measures"] = [_model(_fields(table), folder, depth + 1).measure for table in tables]
     if isinstance(fields.get("data"), str):
+        if re.search(r"[\b\t\n\f\r]", fields["data"]):
+            raise ChristoffelError(f"the path {fields['data']!r} holds a control character. {_BACKSLASH}")
         fields["data"] = folder / fields["data"]
     return Model(_TYPES[kind](**fields), graph, order, fields if kind == "empirical" else None)
 
 
+def _advice(line: str, column: int) -> str:
+    """Name the likely cause of a syntax error at a column of a line, counted from 0."""
+    character = line[column : column + 1]
+    if character not in ("", " ", "\t") and unicodedata.category(character) in ("Zs", "Cf"):
+        name = unicodedata.name(character, "space").lower()
+        return f"The line holds an invisible character, a {name}; replace it with a plain space"
+    code = line.partition("#")[0]
+    if re.search("[“”„‘’‚«»]", code):
+        return 'The line has curly quotes, as word processors type them; replace them with straight ones (")'
+    if "\\" in code:
+        return _BACKSLASH
+    if re.match(r"\s*\w+\s*:", code):
+        return "A key is followed by =, not by a colon"
+    if re.search(r"=\s*[^\s\"'\[{]|[\[,]\s*[^\s\"'\[\]{]", code) and "=" in code:
+        return "Names, formulas and fractions go in quotes"
+    return "Each key stands once, as key = value, and quotes and brackets come in pairs"
+
+
 def _load(text: str) -> dict[str, Any]:
+    if text.lstrip().startswith("{"):
+        if re.search(r'"format":\s*"exactchristoffel"', text):
+            raise ChristoffelError(
+                "this is a JSON file that ec.save wrote, not a model; read it with ec.load"
+            )
+        raise ChristoffelError("this is JSON, but a model file is TOML, with lines such as key = value")
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
-        place = re.search(r"line (\d+)", str(error))
-        line = f": {shorten(text.split(chr(10))[int(place[1]) - 1])!r}" if place else ""
-        raise ChristoffelError(
-            f"this is not valid TOML: {error}{line}. Formulas and fractions go in quotes"
-        ) from None
+        message = f"this is not valid TOML: {error}"
+        place = re.search(r"line (\d+), column (\d+)", str(error))
+        if place:
+            line = text.split("\n")[int(place[1]) - 1].rstrip("\r")
+            message += f": {shorten(line)!r}. {_advice(line, int(place[2]) - 1)}"
+        raise ChristoffelError(message) from None
 
 
 def read_model(path: FilePath) -> Model:
