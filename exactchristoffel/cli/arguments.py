@@ -17,7 +17,7 @@ _EXAMPLES = """examples:
   exactchristoffel plot --example hourglass -n 10 -o hourglass.png
   exactchristoffel examples chain > model.toml
 
-exit status: 0, or 1 if a statement is refuted, or 2 for bad input"""
+exit status: 0, or 1 if a statement is refuted, or 2 for every failure that is no verdict"""
 
 
 def _limit(text: str) -> tuple[str, int]:
@@ -45,6 +45,16 @@ def _model_options(parser: ArgumentParser, *, graph: bool, assume: bool = True) 
         "--columns", type=_names, metavar="NAMES", help="use only these columns, such as x,y"
     )
     samples.add_argument("--weights", metavar="NAME", help="the column that holds the weights")
+    samples.add_argument(
+        "--missing",
+        choices=("refuse", "drop"),
+        help="what to do with rows that lack a value (default: refuse)",
+    )
+    samples.add_argument(
+        "--totals",
+        choices=("refuse", "drop", "keep"),
+        help="what to do with rows that look like sums or means (default: refuse)",
+    )
     samples.add_argument(
         "--header", metavar="ROW", help="the header's row, or 0 for none, where it is ambiguous"
     )

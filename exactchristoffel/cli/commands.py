@@ -15,6 +15,7 @@ from ..functions.function import ChristoffelFunction
 from ..functions.matrix import moment_matrix
 from ..measures.data import read_table
 from ..measures.graphical import measure_tree
+from ..measures.selection import select_rows
 from ..measures.spreadsheet import sheet_text
 from ..settings import check_limit
 from .models import gamma_of, model_of, point_of
@@ -89,7 +90,10 @@ def score(options: Namespace) -> tuple[str, int]:
     samples = (
         read_table(settings["data"], settings.get("separator"), settings.get("header")) if settings else None
     )
-    given = {key: vars(options)[key] or settings.get(key) for key in ("separator", "header", "decimal")}
+    given = {
+        key: vars(options)[key] or settings.get(key)
+        for key in ("separator", "header", "decimal", "missing", "totals")
+    }
     table = read_table(options.points, given["separator"], given["header"]) if options.points else samples
     if table is None or table.sheet is None:
         raise ChristoffelError("name the CSV file to score with --points")
@@ -100,11 +104,12 @@ def score(options: Namespace) -> tuple[str, int]:
         )
     else:
         places = table.places(variables)
-    mark = table.decimal_mark(places, given["decimal"])
-    logs = function.log(list(zip(*table.numbers(places, mark))))
-    return sheet_text(
-        table.sheet, fresh(f"log_{function._formula.letter}", table.names), logs.tolist(), mark
-    ), 0
+    rows, values, mark = select_rows(
+        table, places, decimal=given["decimal"], missing=given["missing"], totals=given["totals"]
+    )
+    logs = function.log(list(zip(*values)))
+    name = fresh(f"log_{function._formula.letter}", table.names)
+    return sheet_text(table.sheet, name, dict(zip(rows, logs.tolist())), mark), 0
 
 
 def examples(options: Namespace) -> tuple[str, int]:

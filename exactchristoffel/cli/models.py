@@ -1,10 +1,12 @@
 """From the options to a model, a function and points."""
 
+import re
 from argparse import Namespace
 from pathlib import Path
 
 from ..algebra.names import check_distinct
 from ..errors import ChristoffelError
+from ..files import read_text
 from ..formats.model import Model, read_example, read_model
 from ..functions.build import rational_christoffel
 from ..functions.function import ChristoffelFunction
@@ -26,13 +28,20 @@ def point_of(text: str) -> object:
     return assignments([text]) if "=" in text else text.split("," if "," in text else None)
 
 
+def _holds_samples(path: Path) -> bool:
+    """Tell a table from a model by its suffix, or else by whether it starts a line as TOML or JSON does."""
+    if path.suffix.lower() in (".csv", ".tsv", ".txt", ".dat", ".data"):
+        return True
+    # A pipe can be read only once.
+    if path.suffix.lower() in (".toml", ".json") or not path.is_file():
+        return False
+    return not re.search(r"""^[ \t]*("?\w+"?\s*=(?![,;|\t])|\{)""", read_text(path), re.MULTILINE)
+
+
 def model_of(options: Namespace) -> Model:
-    samples = {
-        key: value
-        for key in ("columns", "weights", "header", "separator", "decimal")
-        if (value := vars(options)[key])
-    }
-    if options.example is None and Path(options.model).suffix.lower() in (".csv", ".tsv", ".txt"):
+    keys = ("columns", "weights", "missing", "totals", "header", "separator", "decimal")
+    samples = {key: vars(options)[key] for key in keys if vars(options)[key]}
+    if options.example is None and _holds_samples(Path(options.model)):
         model = Model(empirical(options.model, **samples), samples={"data": options.model, **samples})
     elif samples and not getattr(options, "points", None):
         raise ChristoffelError(f"--{next(iter(samples))} is for a CSV file; in a model file it is a key")

@@ -3,23 +3,19 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from statistics import mode
 from typing import NamedTuple
 
 from ..algebra.numbers import is_number, natural
 from ..errors import ChristoffelError, context, shorten
 from ..files import FilePath, read_text
+from .cells import GROUPED, looks_numeric, plain_number
+from .headers import Row, find_header, has_row_names, is_pandas_default, without_units
 
 _ROWS_INSPECTED = 200
-_GROUP = "[ \u00a0\u202f'’]"
 _EITHER_WAY = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 """A decimal, or a whole number with its thousands marked."""
-_GROUPED = {
-    mark: re.compile(rf"[-+−]?[1-9][0-9]{{0,2}}(({_GROUP}|[{other}])[0-9]{{3}})+([{mark}][0-9]*)?")
-    for mark, other in ((".", ","), (",", "."))
-}
 
 
 class Sheet(NamedTuple):
@@ -40,7 +36,9 @@ class Sheet(NamedTuple):
                 elif len(marks := [mark for mark in ".," if is_number(plain_number(cell, mark))]) == 1:
                     return marks[0]
         usual = "," if self.separator == ";" else "."
-        for line, cell in (place for mark, place in doubtful.items() if mark != usual):
+        doubtful.pop(usual, None)
+        if doubtful:
+            _, (line, cell) = doubtful.popitem()
             raise ChristoffelError(
                 f"{self.path}, row {line}: {cell} may be a decimal or thousands. "
                 'Say which mark is decimal, with decimal="." or decimal="," (--decimal)'
@@ -48,26 +46,17 @@ class Sheet(NamedTuple):
         return usual
 
 
-def plain_number(cell: str, mark: str) -> str:
-    """The cell with a decimal point and no marks for thousands. If that cannot be, no number."""
-    if _GROUPED[mark].fullmatch(cell):
-        cell = re.sub(rf"[^-+−0-9{mark}]", "", cell)
-    return cell if mark == "." else cell.translate({ord(","): ".", ord("."): ","})
-
-
-def looks_numeric(cell: str) -> bool:
-    return any(is_number(plain_number(cell, mark)) for mark in ".,")
-
-
-def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
-    )
-    line = 0
+def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
+    """Yield the rows that are not blank."""
+    lines = io.StringIO(text, newline="").readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    line = start = 0
     try:
         for line, row in enumerate(reader, 1):
-            if any(cells := [cell.strip() for cell in row]):
-                yield line, cells
+            cells = [cell.strip() for cell in row]
+            if any(cells):
+                yield Row(line, cells, lines[start].strip())
+            start = reader.line_num
     except csv.Error as error:
         raise ChristoffelError(
             f"row {line + 1} is not CSV ({error}); look for a stray quotation mark"
@@ -76,34 +65,44 @@ def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[tuple[
 
 def _splits(text: str, separator: str) -> bool:
     """Whether it cuts numbers out of most rows that hold a digit. Titles and headers may hold anything."""
-    rows = [
-        row for _, row in islice(_rows(text, separator), _ROWS_INSPECTED) if re.search("[0-9]", "".join(row))
-    ]
+    inspected = islice(_rows(text, separator), _ROWS_INSPECTED)
+    rows = [row.cells for row in inspected if re.search("[0-9]", row.text)]
     return 2 * sum(len(row) > 1 and any(map(looks_numeric, row)) for row in rows) > len(rows)
-
-
-def _header_place(rows: Sequence[tuple[int, list[str]]], lines: Sequence[str]) -> int | None:
-    """The fullest row of text above the numbers. Of equally full ones, one that is not prose comes first,
-    and then the first after the last blank row."""
-    numbers = [sum(map(looks_numeric, row)) for _, row in rows[:_ROWS_INSPECTED]]
-    usual = mode([count for count in reversed(numbers) if count] or [0])
-    above = range(next(i for i, count in enumerate(numbers) if count >= usual))
-
-    def rank(i: int) -> tuple[int, ...]:
-        line, row = rows[i]
-        return sum(map(bool, row)) - numbers[i], ", " not in lines[line - 1], line - i, -i
-
-    return max(above, key=rank, default=None) if usual else 0
 
 
 def _refuse_ambiguous_rows(rows: Sequence[list[str]], separator: str) -> None:
     cells = [cell for row in rows for cell in row]
-    thousands = separator == " " and all(_GROUPED["."].fullmatch(" ".join(row)) for row in rows)
+    thousands = separator == " " and all(GROUPED["."].fullmatch(" ".join(row)) for row in rows)
     commas = separator == "," and any(" " in cell and looks_numeric(cell) for cell in cells)
     if thousands or commas:
         raise ChristoffelError(
             "spaces may separate cells here, or mark thousands; name the separator (--separator)"
         )
+
+
+def _given_header(rows: Sequence[Row], header_row: object) -> int | None:
+    wanted = natural(int(header_row) if isinstance(header_row, bool) else header_row, "the header's row")
+    place = next((i for i, row in enumerate(rows) if row.line == wanted), None)
+    if wanted and place is None:
+        raise ChristoffelError(f"row {wanted} is blank or missing, so it is not the header")
+    return place
+
+
+def _rectangle(path: FilePath, header: list[str] | None, body: Sequence[Row], separator: str) -> Sheet:
+    """Fill up short rows, and leave out the columns that hold nothing."""
+    first = header or body[0].cells
+    width = len(first)
+    for row in body:
+        if any(row.cells[width:]):
+            raise ChristoffelError(
+                f"{path}, row {row.line} has {len(row.cells)} cells, but the "
+                f"{'header' if header else 'first row'} {shorten(separator.join(first))!r} has {width}. "
+                'Give each column a name. For one column with decimal commas, pass separator=";" (--separator)'
+            )
+    rows = [row.cells + [""] * (width - len(row.cells)) for row in body]
+    used = [j for j in range(width) if (header and header[j]) or any(row[j] for row in rows)]
+    names = [header[j] for j in used] if header else None
+    return Sheet(path, names, [[row[j] for j in used] for row in rows], [row.line for row in body], separator)
 
 
 def read_sheet(path: FilePath, separator: str | None = None, header_row: object = None) -> Sheet:
@@ -113,58 +112,40 @@ def read_sheet(path: FilePath, separator: str | None = None, header_row: object 
         not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n'
     ):
         raise ChristoffelError(f"the separator must be one character, such as , or ;, not {separator!r}")
+    if re.match(r'\s*(\{\s*"|\[\s*[\[{])', text):
+        raise ChristoffelError(
+            f"{path} is JSON, not CSV. Load it in Python and pass the data, or save it as CSV"
+        )
+    guessed = separator is None
     with context(f"{path}: "):
-        guessed = separator is None
         # A comma comes late, since it also stands inside numbers.
         separator = separator or next((sign for sign in "\t;|, " if _splits(text, sign)), ",")
         rows = list(_rows(text, separator, strict=True))
-        if header_row is None:
-            place = _header_place(rows, text.splitlines()) if rows else None
-            if (
-                place is None
-                and rows
-                and len(first := rows[0][1]) > 1
-                and first == list(map(str, range(len(first))))
-            ):
-                raise ChristoffelError(
-                    "row 1 may be data or the header that pandas writes; say header=1 or header=0"
-                )
+        if header_row is not None:
+            place = _given_header(rows, header_row)
+        elif len(rows) > 1 and is_pandas_default(rows):
+            place = 0
+            rows[0] = rows[0]._replace(cells=["", *(f"x{j}" for j in range(1, len(rows[0].cells)))])
         else:
-            wanted = natural(
-                int(header_row) if isinstance(header_row, bool) else header_row, "the header's row"
-            )
-            place = next((i for i, (line, _) in enumerate(rows) if line == wanted), None)
-            if wanted and place is None:
-                raise ChristoffelError(f"row {wanted} is blank or missing, so it is not the header")
-        if guessed and (data := rows[0 if place is None else place + 1 :]):
-            _refuse_ambiguous_rows([row for _, row in data[:_ROWS_INSPECTED]], separator)
-    header, body = (None, rows) if place is None else (rows[place][1], rows[place + 1 :])
+            place = find_header(rows[:_ROWS_INSPECTED]) if rows else None
+        header, body = None, rows
+        if place is not None:
+            header = rows[place].cells
+            body = without_units(rows[place + 1 :], header_given=header_row is not None)
+            if has_row_names(rows[place], body):
+                header = ["", *header]
+        if guessed and body:
+            _refuse_ambiguous_rows([row.cells for row in body[:_ROWS_INSPECTED]], separator)
     if not body:
         raise ChristoffelError(f"{path} has no rows of numbers")
-    width = len(header or body[0][1])
-    for line, row in body:
-        if any(row[width:]):
-            raise ChristoffelError(
-                f"{path}, row {line} has {len(row)} cells, but the {'header' if header else 'first row'} "
-                f"{shorten(separator.join(header or body[0][1]))!r} has {width}. "
-                'For one column with decimal commas, pass separator=";" (--separator)'
-            )
-        row += [""] * (width - len(row))
-    used = [j for j in range(width) if (header and header[j]) or any(row[j] for _, row in body)]
-    if header:
-        header = [header[j] for j in used]
-        for cell in filter(looks_numeric, header if header_row is None else ()):
-            raise ChristoffelError(
-                f"{path}, row {rows[place or 0][0]} is neither a header nor a full row of numbers: it holds {cell}. "
-                "If it is the header, give its row as header= (--header)"
-            )
-    return Sheet(
-        path, header, [[row[j] for j in used] for _, row in body], [line for line, _ in body], separator
-    )
+    return _rectangle(path, header, body, separator)
 
 
-def sheet_text(sheet: Sheet, name: str, values: Sequence[float], mark: str) -> str:
-    """The sheet with one more column. Text that a spreadsheet would run as a formula gets an apostrophe."""
+def sheet_text(sheet: Sheet, name: str, values: Mapping[int, float], mark: str) -> str:
+    """Write the sheet with one more column, which is empty in the rows that have no value.
+
+    Text that a spreadsheet would run as a formula gets an apostrophe.
+    """
 
     def inert(cell: str) -> str:
         return "'" + cell if cell.startswith(("=", "+", "-", "@")) and not looks_numeric(cell) else cell
@@ -173,7 +154,7 @@ def sheet_text(sheet: Sheet, name: str, values: Sequence[float], mark: str) -> s
     writer = csv.writer(output, delimiter=sheet.separator, lineterminator="\n")
     if sheet.header:
         writer.writerow([*map(inert, sheet.header), name])
-    writer.writerows(
-        [*map(inert, row), repr(float(v)).replace(".", mark)] for row, v in zip(sheet.rows, values)
-    )
+    for i, row in enumerate(sheet.rows):
+        value = repr(float(values[i])).replace(".", mark) if i in values else ""
+        writer.writerow([*map(inert, row), value])
     return output.getvalue().removesuffix("\n")
