@@ -1,7 +1,9 @@
 """Inputs on which a shortcut, a name or an overlooked argument could give a wrong result."""
 
+import pickle
 from pathlib import Path
 
+import pytest
 import sympy
 
 import exactchristoffel as ec
