@@ -1,5 +1,6 @@
 """The grammar of users' text. Nothing in the text is ever run."""
 
+import math
 import re
 from collections.abc import Collection
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from ..errors import ChristoffelError, LimitError, shorten, unknown
 from ..settings import check_limit, limit
 from .names import KEYWORDS, NAME, SUPERSCRIPTS
 from .numbers import DECIMAL, rational, read_decimal
-from .syntax import HANDLED, Node, checked, comparison, expect, from_sympy, negated, number
+from .syntax import HANDLED, Node, checked, comparison, expect, from_sympy, negated, number, step
 
 _TOKEN = re.compile(
     rf"(?P<number>{DECIMAL})|(?P<name>{NAME})|(?P<superscript>[{SUPERSCRIPTS}]+)"
@@ -35,6 +36,14 @@ _LEVELS = {
     **dict.fromkeys(("^", "superscript"), _POWER),
 }
 _CHAINS = {_OR: "or", _AND: "and", _SUM: "add", _PRODUCT: "multiply"}
+_MOST_ARGUMENTS = {
+    "abs": 1,
+    "sign": 1,
+    "heaviside": 2,
+    "min": math.inf,
+    "max": math.inf,
+    "piecewise": math.inf,
+}
 _HINTS = {
     "or": "write an absolute value as abs(x)",
     ",": "join conditions with `and`, as in 0 <= x <= 1 and 0 <= y <= 1, and write decimals with a point",
@@ -149,7 +158,7 @@ class _Parser:
 
     def call(self, name: str, start: int) -> Node:
         kind = name.lower()
-        if kind not in ("abs", "min", "max", "piecewise"):
+        if kind not in _MOST_ARGUMENTS:
             term = re.match(r"[^)]*\)?", self.text[start : start + 60])
             raise ChristoffelError(
                 f"the term {term and term.group()!r} at position {start + 1} is not handled; "
@@ -157,11 +166,13 @@ class _Parser:
             )
         self.take("(")
         args = self.argument(kind)
-        while self.next.kind == "," and kind != "abs":
+        while self.next.kind == "," and len(args) < _MOST_ARGUMENTS[kind]:
             self.take()
             if self.next.kind != ")":
                 args += self.argument(kind)
         self.take(")")
+        if kind in ("sign", "heaviside"):
+            return step(kind, args, self.since(start))
         return checked(Node(kind, tuple(args), self.since(start)))
 
     def argument(self, function: str) -> list[Node]:

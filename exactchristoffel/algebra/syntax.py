@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +12,7 @@ from ..errors import ChristoffelError, shorten
 from ..settings import check_limit
 from .numbers import rational
 
-HANDLED = "numbers, declared names, + - * / ^, abs, min, max and Piecewise"
+HANDLED = "numbers, declared names, + - * / ^, abs, min, max, sign, Heaviside and Piecewise"
 CONDITIONS = frozenset({">=", ">", "and", "or", "not"})
 
 
@@ -19,7 +20,8 @@ CONDITIONS = frozenset({">=", ">", "and", "or", "not"})
 class Node:
     """One operation. `True` is an empty "and", `False` an empty "or".
 
-    Values: number, name, add, multiply, invert, power, abs, min, max, piecewise (value, condition, ...).
+    Values: number, name, add, multiply, invert, power, abs, min, max, piecewise (value, condition, ...),
+    step (argument, and the values where it is negative, zero and positive).
     Conditions: >=, >, and, or, not.
     """
 
@@ -62,6 +64,15 @@ def negated(node: Node, origin: Any = None) -> Node:
     return Node("multiply", (number(-1), node), origin or node.origin)
 
 
+def step(function: str, args: Sequence[Node], origin: Any) -> Node:
+    """Return sign(x), or Heaviside(x) with an optional value at 0, which is 1/2 by default as in sympy."""
+    if function == "sign":
+        values = [number(-1), number(0), number(1)]
+    else:
+        values = [number(0), args[1] if len(args) > 1 else number("1/2"), number(1)]
+    return checked(Node("step", (args[0], *values), origin))
+
+
 def comparison(operator: str, left: Node, right: Node, origin: Any) -> Node:
     if operator in ("==", "!="):
         equal = Node("and", (Node(">=", (left, right), origin), Node(">=", (right, left), origin)), origin)
@@ -96,6 +107,8 @@ def from_sympy(expr: Any, depth: int = 0) -> Node:
         return Node("and" if expr else "or", (), expr)
     if isinstance(expr, sympy.ITE | sympy.Xor | sympy.Implies):
         return from_sympy(expr.to_nnf(), depth + 1)
+    if isinstance(expr, sympy.sign | sympy.Heaviside):
+        return step(type(expr).__name__, [from_sympy(part, depth + 1) for part in expr.args], expr)
     if isinstance(expr, sympy.Piecewise):
         kind, parts = "piecewise", [part for branch in expr.args for part in branch.args]
     elif isinstance(expr, sympy.Rel) or type(expr) in _SYMPY_KINDS:

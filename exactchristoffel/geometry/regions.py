@@ -107,6 +107,8 @@ class Reader:
             ]
         if kind == "piecewise":
             return self._branches(cell, node)
+        if kind == "step":
+            return self._steps(cell, node)
         parts = [self.pieces(cell, arg) for arg in args]
         if kind == "add":
             return _fold(cell, parts, total, add)
@@ -127,6 +129,17 @@ class Reader:
                 result += [Piece(c, first) for c in ahead] + [Piece(c, second) for c in behind]
             result = merge(result)
         return result
+
+    def _steps(self, cell: Cell, node: Node) -> list[Piece]:
+        """The value at zero counts only where the argument vanishes on a whole piece."""
+        argument, if_negative, if_zero, if_positive = node.args
+        chosen = []
+        for part, value in self.pieces(cell, argument):
+            above, below = self.by_sign(part, value)
+            chosen += [(side, if_positive if value else if_zero) for side in above]
+            chosen += [(side, if_negative) for side in below]
+        check_pieces(len(chosen))
+        return merge([piece for side, value in chosen for piece in self.pieces(side, value)])
 
     def _branches(self, cell: Cell, node: Node) -> list[Piece]:
         result, unmatched = [], [cell]
