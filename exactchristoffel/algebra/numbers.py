@@ -1,7 +1,10 @@
 """Users' numbers to FLINT's rationals, and back to sympy's."""
 
+import decimal
+import math
 import numbers
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -49,6 +52,48 @@ def _read_text(text: str, what: str) -> fmpq:
     return -value if sign == "-" else value
 
 
+def _shortest_decimal(value: float | np.floating | sympy.Float) -> str:
+    """Return the shortest decimal that rounds to a float at the float's own precision."""
+    if not isinstance(value, sympy.Float):
+        return str(value)
+    if sympy.Float(float(value)) == value:  # The same value and precision as Python's float.
+        return str(float(value))
+    _, _, exponent, bits = value._mpf_
+    check_limit("digits", (abs(exponent) + bits) * 3 // 10, "a sympy Float")
+    exact = sympy.Rational(value)
+    top, bottom = Decimal(str(fmpz(exact.p))), Decimal(str(fmpz(exact.q)))
+
+    def rounded(digits: int) -> str:
+        return str(decimal.Context(digits, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX).divide(top, bottom))
+
+    def is_enough(digits: int) -> bool:
+        candidate = to_sympy(_read_text(rounded(digits), "a sympy Float"))
+        return bool(candidate._as_mpf_val(value._prec) == value._mpf_)
+
+    lengths = range(1, value._prec // 3 + 3)
+    return rounded(lengths[bisect_left(lengths, True, key=is_enough)]).lower()
+
+
+def _reliable_digits(value: float | np.floating | sympy.Float) -> int:
+    """Return the length up to which every decimal survives rounding to this kind of float."""
+    bits = value._prec if isinstance(value, sympy.Float) else np.finfo(np.asarray(value).dtype).nmant + 1
+    return int((bits - 1) * math.log10(2))
+
+
+def _check_short(text: str, exact: fmpq, most_digits: int, what: str) -> None:
+    if len(re.sub(r"e.*|\D", "", text).strip("0")) <= most_digits:
+        return
+    shown = shorten(text)
+    message = (
+        f"{what} holds the float {shown}, which is not a short decimal. "
+        f'If you mean that decimal, write it as text: "{shown}". If it is a rounded fraction, write the fraction'
+    )
+    guess = to_sympy(exact).limit_denominator(10 ** (most_digits // 2))
+    if guess.q > 1:
+        message += f'; a guess is "{guess}"'
+    raise ChristoffelError(message)
+
+
 def rational(value: object, what: str, *, measured: bool = False) -> fmpq:
     """The exact value of a user's number. A float stands for its shortest decimal.
 
@@ -59,24 +104,13 @@ def rational(value: object, what: str, *, measured: bool = False) -> fmpq:
         return value
     if isinstance(value, str | Decimal):
         return _read_text(str(value), what)
-    if isinstance(value, sympy.Float) and value._prec > 53:
-        return _read_text(str(value), what)
     if isinstance(value, float | np.floating | sympy.Float):
-        text = str(value if isinstance(value, np.floating) else float(value))
+        text = _shortest_decimal(value)
         exact = _read_text(text, what)
-        if measured:
-            return exact
-        short = min(
-            _SHORT_DECIMAL_DIGITS, np.finfo(type(value)).precision if isinstance(value, np.floating) else 15
-        )
-        if len(re.sub(r"e.*|\D", "", text).strip("0")) > short:
-            guess = to_sympy(exact).limit_denominator(10 ** (short // 2))
-            raise ChristoffelError(
-                f"{what} holds the float {text}, which is not a short decimal. "
-                f'Write the exact number as text or as a fraction: "{guess}" or Fraction({guess.p}, {guess.q})'
-            )
+        if not measured:
+            _check_short(text, exact, min(_SHORT_DECIMAL_DIGITS, _reliable_digits(value)), what)
         return exact
-    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool | np.timedelta64):
         return fmpq(int(value.numerator), int(value.denominator))
     raise ChristoffelError(f"{what} must be a finite rational number, not {shorten(repr(value))}")
 

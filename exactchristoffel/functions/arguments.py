@@ -47,13 +47,17 @@ def new_names(count: int, letters: str, taken: Collection[str]) -> Names:
 
 def read_epsilon(value: object, taken: Collection[str]) -> tuple[Scalar, sympy.Symbol | None]:
     """None stands for a new symbol."""
-    side, symbol = number_or_symbol(fresh("epsilon", taken) if value is None else value, "epsilon", taken)
+    given = fresh("epsilon", taken) if value is None else value
+    side, symbol = number_or_symbol(given, "epsilon", taken, measured=False)
     if symbol is None and side < 0:
         raise ChristoffelError(f"epsilon must be at least 0, not {shorten(str(side))}")
     return side, symbol
 
 
-def number_or_symbol(value: object, what: str, taken: Collection[str]) -> tuple[Scalar, sympy.Symbol | None]:
+def number_or_symbol(
+    value: object, what: str, taken: Collection[str], *, measured: bool = True
+) -> tuple[Scalar, sympy.Symbol | None]:
+    """Read a number or a new symbol. Any float is taken if it is `measured`, as a level is."""
     if (
         isinstance(value, str)
         and is_name(value.strip())
@@ -61,7 +65,7 @@ def number_or_symbol(value: object, what: str, taken: Collection[str]) -> tuple[
     ):
         value = sympy.Symbol(value.strip())
     if not isinstance(value, sympy.Symbol):
-        return read_number(value, what), None
+        return read_number(value, what, measured=measured), None
     if value.name in taken:
         raise ChristoffelError(f"{what} cannot be named {value.name}: that name is in use")
     return Poly.variable(value.name), value
