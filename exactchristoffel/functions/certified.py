@@ -1,49 +1,28 @@
 """Floats that ball arithmetic certifies. The precision rises until every digit is known."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
 
-from ..algebra.names import Names, in_order, sequence
+from ..algebra.names import in_order, is_collection, sequence
 from ..algebra.numbers import exceeds
 from ..algebra.precision import working_precision
 from ..algebra.quotient import read_number
 from ..errors import ChristoffelError
-from ..measures.data import read_table
+from ..measures.points import Columns, read_points
 from ..settings import check_limit, progress
-from .arguments import read_point
 from .assembly import Assembly
 from .balls import Balls, balls_of
 from .formula import Formula
 
-Columns = Mapping[str, Sequence[fmpq]]
 _FIRST_PRECISION = 120
 _BITS_WANTED = 56
 _POINTS_AT_ONCE = 5_000
 _BYTES_PER_BALL = 500
-
-
-def read_points(points: Any, names: Names) -> tuple[Columns, tuple[int, ...]]:
-    """Coordinates by variable, and the shape of the result. The last axis of an array runs over the variables."""
-    if hasattr(points, "columns"):
-        table = read_table(points)
-        return dict(zip(names, table.numbers(table.places(names)))), (len(points),)
-    array = points if isinstance(points, np.ndarray) else np.array(points, dtype=object)
-    if array.size and isinstance(array.flat[0], Mapping):
-        rows = [read_point(point, names) for point in array.flat]
-        return {name: [row[name] for row in rows] for name in names}, array.shape
-    if (len(names) == 1 and (array.ndim < 2 or array.shape[-1] != 1)) or array.shape == (0,):
-        array = array.reshape(*array.shape, len(names))
-    if array.shape[-1:] != (len(names),):
-        raise ChristoffelError(
-            f"each point needs {len(names)} entries, but the points have the shape {array.shape}"
-        )
-    table = read_table(array.reshape(-1, len(names)))._replace(header=list(names))
-    return dict(zip(names, table.numbers(range(len(names))))), array.shape[:-1]
 
 
 def check_numeric(formula: Formula) -> None:
@@ -142,7 +121,7 @@ def certified_grid(formula: Formula, axes: object, *, logarithm: bool) -> np.nda
     check_numeric(formula)
     assembly, lines, shape = formula.assembly, {}, []
     for name, line in zip(formula.variables, in_order(axes, formula.variables, "the grid")):
-        fixed = isinstance(line, str) or not np.iterable(line)
+        fixed = not is_collection(line)
         values = [line] if fixed else sequence(line, f"the values of {name}")
         lines[name] = [read_number(value, f"a value of {name}", measured=True) for value in values]
         shape += [] if fixed else [len(values)]

@@ -16,8 +16,9 @@ from ..algebra.polynomial import Poly, Scalar
 from ..algebra.quotient import read_number
 from ..algebra.roots import univariate
 from ..errors import ChristoffelError, shorten
+from ..measures.points import read_points
 from .arguments import read_general_point, read_point
-from .certified import at_most, check_numeric, read_points
+from .certified import at_most, check_numeric
 from .formula import Formula
 from .intervals import Endpoint, nonpositive
 from .notation import notebook_latex
@@ -130,7 +131,8 @@ class SublevelSet:
         given = by_name(values, self._formula.arguments[len(self._formula.variables) :], "parameter")
         result = self
         if self._symbol is not None and self._symbol.name in given:
-            result = SublevelSet(self.function, read_number(given.pop(self._symbol.name), "the level"), None)
+            level = read_number(given.pop(self._symbol.name), "the level", measured=True)
+            result = SublevelSet(self.function, level, None)
         return replace(result, function=self.function.subs(given))
 
     def __repr__(self) -> str:

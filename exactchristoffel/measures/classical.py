@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 from typing import Any, Self
 
 import sympy
 from flint import fmpq
 
-from ..algebra.names import Names, declare, sequence
+from ..algebra.names import Names, Symbols, declare, in_order, is_collection, is_frame, labelled, sequence
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, product, total
 from ..algebra.printing import polynomial_text
 from ..algebra.quotient import expand, read_polynomial
@@ -193,20 +192,38 @@ class Ball(Weight):
         )
 
 
-def _build(
-    kind: type[Weight], variables: object, values: Sequence[Any], count: int, parameters: object
-) -> Measure:
-    """Without `parameters`, the names in the values are the parameters."""
-    symbols = declare(variables, "the variables")
+def _read_values(variables: Symbols, values: Sequence[Any], parameters: object) -> tuple[list[Poly], Symbols]:
+    """Return the values, and all the symbols. Without `parameters`, the names in the values are the parameters."""
     known = None if parameters is None else declare(parameters, "the parameters")
     polys = [read_polynomial(value, "an exponent or an end of the weight", known) for value in values]
     found = list(dict.fromkeys(name for poly in polys for name in poly.degrees))
-    declared = all_symbols(symbols, declare(found if known is None else parameters, "the parameters", values))
-    make = partial(kind, values=polys, exponents=count)
-    separate = kind is Jacobi and len(symbols) > 1
-    return Measure(
-        Product([make((name,)) for name in symbols]) if separate else make(tuple(symbols)), declared
-    )
+    extra = declare(found if known is None else parameters, "the parameters", values)
+    return polys, all_symbols(variables, extra)
+
+
+def _intervals(given: Any, names: Names) -> list[list[Any]]:
+    """Return the two ends for each variable, from one interval for all or from one for each."""
+    if isinstance(given, Iterator):
+        given = list(given)
+    if is_frame(given) and not set(names) <= set(map(str, given.columns)):
+        raise ChristoffelError("a data frame of intervals needs a column for each variable")
+    by_name = isinstance(given, Mapping) or is_frame(given)
+    if by_name or any(map(_is_interval, _ends(given))):
+        intervals = [_ends(own) for own in in_order(given, names, "the list of intervals")]
+    else:
+        intervals = [_ends(given)] * len(names)
+    for ends in intervals:
+        if len(ends) != 2:
+            raise ChristoffelError(f"the interval needs two ends, not {len(ends)}")
+    return intervals
+
+
+def _is_interval(value: object) -> bool:
+    return isinstance(value, sympy.Interval) or is_collection(value)
+
+
+def _ends(value: object) -> list[Any]:
+    return [value.start, value.end] if isinstance(value, sympy.Interval) else sequence(value, "the interval")
 
 
 def jacobi(
@@ -219,14 +236,18 @@ def jacobi(
     """The weight (1 - x)^alpha (1 + x)^beta, as a product over the variables (equation (3)).
 
     On another `interval` (a, b) it is (b - x)^alpha (x - a)^beta. The defaults give Legendre's weight.
+    `interval` may also hold an interval for each variable, in their order or by name.
 
     >>> import exactchristoffel as ec
     >>> ec.jacobi("x", "a", "b").moment(1)
     -(a - b)/(a + b + 2)
     """
-    if len(ends := sequence(interval, "the interval")) != 2:
-        raise ChristoffelError(f"the interval needs two ends, not {len(ends)}")
-    return _build(Jacobi, variables, [alpha, beta, *ends], 2, parameters)
+    own = declare(variables, "the variables")
+    ends = [end for pair in _intervals(interval, tuple(own)) for end in pair]
+    polys, symbols = _read_values(own, [alpha, beta, *ends], parameters)
+    sides = zip(own, polys[2::2], polys[3::2])
+    weights = [Jacobi((name,), [*polys[:2], low, high], 2) for name, low, high in sides]
+    return Measure(weights[0] if len(weights) == 1 else Product(weights), symbols)
 
 
 def legendre(variables: object, interval: object = (-1, 1), parameters: object = None) -> Measure:
@@ -235,6 +256,8 @@ def legendre(variables: object, interval: object = (-1, 1), parameters: object =
     >>> import exactchristoffel as ec
     >>> ec.legendre("x y").moment((2, 2))
     1/9
+    >>> ec.legendre("x y", [(0, 1), (2, 4)]).moment((1, 1))
+    3/2
     """
     return jacobi(variables, 0, 0, interval, parameters)
 
@@ -254,6 +277,16 @@ def chebyshev(
     return jacobi(variables, exponent, exponent, interval, parameters)
 
 
+def _dirichlet_exponents(given: Any, names: Names) -> list[Any]:
+    """Return the exponents in order. Among labelled ones, the label that is no variable is that of 1 - sum."""
+    pairs = labelled(given, names, whole=True)
+    if pairs is None:
+        return sequence(given, "the exponents")
+    own = {str(label): value for label, value in pairs if str(label) in names}
+    rest = [value for label, value in pairs if str(label) not in names]
+    return [*in_order(own, names, "the list of exponents"), *rest]
+
+
 def dirichlet(variables: object, exponents: object, parameters: object = None) -> Measure:
     """The weight x1^a1 ... xd^ad (1 - x1 - ... - xd)^a(d+1) on the simplex, a density f of section 2.3.
 
@@ -263,12 +296,14 @@ def dirichlet(variables: object, exponents: object, parameters: object = None) -
     >>> ec.dirichlet("x y", ["-1/2", "-1/2", "-1/2"]).moment((1, 1))
     1/15
     """
-    values, needed = sequence(exponents, "the exponents"), len(declare(variables, "the variables")) + 1
+    own = declare(variables, "the variables")
+    values, needed = _dirichlet_exponents(exponents, tuple(own)), len(own) + 1
     if len(values) != needed:
         raise ChristoffelError(
             f"there are {len(values)} exponents, but {needed} are needed: the last is for 1 - sum"
         )
-    return _build(Dirichlet, variables, values, needed, parameters)
+    polys, symbols = _read_values(own, values, parameters)
+    return Measure(Dirichlet(tuple(own), polys, needed), symbols)
 
 
 def ball(variables: object, exponent: object = 0, parameters: object = None) -> Measure:
@@ -278,4 +313,6 @@ def ball(variables: object, exponent: object = 0, parameters: object = None) -> 
     >>> ec.ball("x y", "a").moment((2, 0))
     1/(2*(a + 2))
     """
-    return _build(Ball, variables, [exponent], 1, parameters)
+    own = declare(variables, "the variables")
+    polys, symbols = _read_values(own, [exponent], parameters)
+    return Measure(Ball(tuple(own), polys, 1), symbols)

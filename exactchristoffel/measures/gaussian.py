@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import sympy
 from flint import fmpq, fmpq_mat
 
 from ..algebra.matrices import is_positive_definite, submatrix, times
-from ..algebra.names import Names, declare, in_order
+from ..algebra.names import Names, are_positions, declare, in_order, is_frame
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar
 from ..algebra.quotient import read_number
 from ..errors import ChristoffelError
@@ -56,6 +57,17 @@ class Gaussian(Source):
         return Factored(ONE, [], {}, [Block(self.variables, means, [Piece(SPACE, ONE)], SPACE, self.edges)])
 
 
+def _with_both_axes_labelled(matrix: Any) -> Any:
+    """Give a square data frame with labels on one axis the same labels on the other."""
+    if not is_frame(matrix) or not hasattr(matrix, "index") or len(matrix.index) != len(matrix.columns):
+        return matrix
+    if are_positions(matrix.index) and not are_positions(matrix.columns):
+        return matrix.set_axis(matrix.columns, axis="index")
+    if are_positions(matrix.columns) and not are_positions(matrix.index):
+        return matrix.set_axis(matrix.index, axis="columns")
+    return matrix
+
+
 def gaussian(
     variables: object, covariance: object = None, mean: object = None, precision: object = None
 ) -> Measure:
@@ -79,7 +91,7 @@ def gaussian(
     what, given = ("the covariance", covariance) if precision is None else ("the precision", precision)
     if given is None:
         given = [[int(row == column) for column in names] for row in names]
-    rows = in_order(given, names, what)
+    rows = in_order(_with_both_axes_labelled(given), names, what)
     matrix = fmpq_mat([vector(row, f"a row of {what}") for row in rows])
     if matrix != matrix.transpose():
         raise ChristoffelError(f"{what} is not symmetric")

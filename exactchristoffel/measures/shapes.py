@@ -1,18 +1,19 @@
 """Supports that are awkward as inequalities: polygons, convex hulls and histograms."""
 
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from itertools import product as choices
 from typing import Any
 
-import numpy as np
+import sympy
 from flint import fmpq
 
-from ..algebra.names import Names, declare, in_order, sequence
+from ..algebra.names import Names, declare, in_order, is_collection, is_frame, sequence
 from ..algebra.numbers import common_denominator
 from ..algebra.parser import parse
 from ..algebra.polynomial import Poly
 from ..algebra.quotient import read_number
-from ..errors import ChristoffelError
+from ..errors import ChristoffelError, context
 from ..geometry.cells import SPACE, Halfspace, interval
 from ..geometry.cones import generators
 from ..geometry.piecewise import Piece
@@ -22,17 +23,24 @@ from .density import Density, TypedDensity
 from .elimination import Factor
 from .factoring import Factored
 from .measure import Measure, all_symbols
+from .points import read_points
 
 
-def _points(points: object, names: Names, what: str) -> list[tuple[fmpq, ...]]:
-    measured = isinstance(points, np.ndarray)
-    return [
-        tuple(
-            read_number(value, f"point {i} of {what}", measured=measured)
-            for value in in_order(point, names, f"point {i} of {what}")
-        )
-        for i, point in enumerate(sequence(points, what), 1)
-    ]
+def _corners(item: object) -> list[Any]:
+    """Return the vertices of a sympy polygon or segment, and anything else as a single point."""
+    if isinstance(item, sympy.Polygon):
+        return list(item.vertices)
+    return list(item.points) if isinstance(item, sympy.Segment) else [item]
+
+
+def _points(points: Any, names: Names, what: str) -> list[tuple[fmpq, ...]]:
+    if isinstance(points, sympy.Polygon | sympy.Segment | sympy.Point):
+        points = _corners(points)
+    with context(f"in {what}: "):
+        columns, shape = read_points(points, names)
+    if len(shape) != 1:
+        raise ChristoffelError(f"{what} must be a list of points, each with {len(names)} entries")
+    return list(zip(*columns.values()))
 
 
 def polygon(
@@ -48,6 +56,8 @@ def polygon(
     if len(names := tuple(symbols)) != 2:
         raise ChristoffelError(f"a polygon needs two variables, not {len(names)}")
     rings = [_points(vertices, names, "the vertices")]
+    if isinstance(holes, sympy.Polygon) or is_frame(holes):
+        holes = [holes]
     rings += [_points(hole, names, f"hole {i}") for i, hole in enumerate(sequence(holes, "the holes"), 1)]
     extra = declare(parameters, "the parameters", [density])
     known = all_symbols(symbols, extra)
@@ -55,7 +65,7 @@ def polygon(
     return Measure(TypedDensity(names, [trapezoids(rings, names)], node, Reader(tuple(extra), {})), known)
 
 
-def convex_hull(variables: object, points: object, density: object = 1, parameters: object = None) -> Measure:
+def convex_hull(variables: object, points: Any, density: object = 1, parameters: object = None) -> Measure:
     """The measure on the convex hull of points (a set Ω of section 2.3).
 
     >>> import exactchristoffel as ec
@@ -65,6 +75,8 @@ def convex_hull(variables: object, points: object, density: object = 1, paramete
     symbols = declare(variables, "the variables", [density])
     extra = declare(parameters, "the parameters", [density])
     known, names = all_symbols(symbols, extra), tuple(symbols)
+    if type(points) in (list, tuple, set, frozenset):
+        points = [corner for item in points for corner in _corners(item)]
     rows = [common_denominator([fmpq(1), *point])[0] for point in _points(points, names, "the points")]
     if not rows:
         raise ChristoffelError("the support is empty: there are no points")
@@ -79,7 +91,7 @@ def convex_hull(variables: object, points: object, density: object = 1, paramete
 
 def _flat_counts(counts: Any, shape: list[int], place: str = "counts") -> list[fmpq]:
     if not shape:
-        if (count := read_number(counts, place, measured=isinstance(counts, np.floating))) < 0:
+        if (count := read_number(counts, place, measured=True)) < 0:
             raise ChristoffelError(f"{place} is negative: {count}")
         return [count]
     if len(items := sequence(counts, place)) != shape[0]:
@@ -90,7 +102,8 @@ def _flat_counts(counts: Any, shape: list[int], place: str = "counts") -> list[f
 def histogram(variables: object, edges: object, counts: object) -> Measure:
     """The density f (section 2.2) that spreads each count evenly over its bin, as numpy.histogramdd gives them.
 
-    `edges` has a list for each variable, or is that list if there is one variable.
+    `edges` has a list for each variable, in their order or by name, or is that list if there is one variable.
+    The axes of `counts` are in the order of the variables.
 
     >>> import exactchristoffel as ec
     >>> steps = ec.histogram("x", edges=[0, 1, 3], counts=[3, 1])
@@ -98,11 +111,18 @@ def histogram(variables: object, edges: object, counts: object) -> Measure:
     (4, 7/8)
     """
     symbols = all_symbols(declare(variables, "the variables"), {})
-    names, lists = tuple(symbols), sequence(edges, "the edges")
+    names = tuple(symbols)
+    if is_frame(counts):
+        raise ChristoffelError(
+            "the counts are a data frame; give an array whose axes are in the order of the variables"
+        )
+    if isinstance(edges, Iterator):
+        edges = list(edges)
+    one_list = len(names) == 1 and not is_frame(edges) and not isinstance(edges, Mapping)
+    if one_list and not any(map(is_collection, sequence(edges, "the edges"))):
+        edges = [edges]
     axes = []
-    for name, own in zip(
-        names, in_order([lists] if len(names) == 1 < len(lists) else lists, names, "the edges")
-    ):
+    for name, own in zip(names, in_order(edges, names, "the edges")):
         what = f"the edges of {name}"
         ends = [read_number(end, what, measured=True) for end in sequence(own, what)]
         if len(ends) < 2 or any(low >= high for low, high in pairwise(ends)):
@@ -112,7 +132,8 @@ def histogram(variables: object, edges: object, counts: object) -> Measure:
     for sides, count in zip(choices(*axes), _flat_counts(counts, list(map(len, axes)))):
         for _, width in sides:
             count /= width
-        pieces += [Piece(SPACE.union(*(cell for cell, _ in sides)), Poly.of(count))] * bool(count)
+        if count:
+            pieces.append(Piece(SPACE.union(*(cell for cell, _ in sides)), Poly.of(count)))
     if not pieces:
         raise ChristoffelError("every count is 0, so the histogram has mass 0")
     return Measure(Density(names, Factored(Poly.of(1), [Factor(names, pieces)], {})), symbols)
