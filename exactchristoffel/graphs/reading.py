@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence, Set
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import combinations
 from typing import Any, TypeVar
 
@@ -10,31 +10,17 @@ import networkx as nx
 
 from ..algebra.names import Names, lookup, select, sequence
 from ..errors import ChristoffelError, shorten
+from .groups import groups_of
 from .junction_tree import JunctionTree, build_tree
 
 V = TypeVar("V", bound=Hashable)
-
-
-def _groups(graph: Any) -> list[list[Any]]:
-    if isinstance(graph, nx.Graph):
-        if graph.is_directed():
-            raise ChristoffelError("the graph is directed; give its moral graph, networkx.moral_graph(graph)")
-        return [[vertex] for vertex in graph] + [list(edge) for edge in graph.edges()]
-    if isinstance(graph, JunctionTree):
-        graph = graph.cliques
-    groups = []
-    for group in graph if isinstance(graph, Set) else sequence(graph, "a graph that is not from networkx"):
-        if isinstance(group, str):
-            group = group.replace(",", " ").split()
-        groups.append(list(group) if isinstance(group, Set) else sequence(group, "each group of a graph"))
-    return groups
 
 
 def read_groups(graph: Any, variables: Collection[str]) -> list[Names]:
     """A user's graph on these variables, as groups of names."""
     known = dict.fromkeys(variables)
     return [
-        tuple(dict.fromkeys(lookup(v, known, "variable in the graph") for v in g)) for g in _groups(graph)
+        tuple(dict.fromkeys(lookup(v, known, "variable in the graph") for v in g)) for g in groups_of(graph)
     ]
 
 
@@ -58,6 +44,8 @@ def read_order(order: object, variables: Names) -> Names | None:
 def junction_tree(graph: Any, order: Sequence[Any] | None = None) -> JunctionTree[Any]:
     """The junction tree (section 2.2, equation (8)) of a networkx graph or a list of groups.
 
+    A graph's edges, and a mapping from each vertex to its neighbours, are taken too.
+
     The graph is completed to a chordal one, by eliminating the vertices in `order` if that is given.
 
     >>> import exactchristoffel as ec
@@ -65,7 +53,7 @@ def junction_tree(graph: Any, order: Sequence[Any] | None = None) -> JunctionTre
     >>> tree.cliques, tree.added_edges
     (((1, 2, 3), (1, 3, 4)), ((1, 3),))
     """
-    groups = _groups(graph)
+    groups = groups_of(graph)
     vertices = sorted({vertex for group in groups for vertex in group}, key=_natural_key)
     if not vertices:
         raise ChristoffelError("the graph has no vertices")
