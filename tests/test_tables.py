@@ -138,6 +138,18 @@ def test_units_and_row_labels_are_left_out(text):
     assert (names(measure), means(measure)) == ("a b", MEANS)
 
 
+@pytest.mark.parametrize("top", ["Survey\n", "Survey,\n,\n", "Exported: 2020-04-25\n# Source: a survey\n"])
+def test_a_title_without_a_header(top):
+    with pytest.raises(ec.ChristoffelError, match="header=0"):
+        read(top + BODY)
+    assert means(read(top + BODY, header=0)) == MEANS
+
+
+def test_a_line_that_names_the_separator():
+    assert means(read("sep=,\r\n" + BODY)) == MEANS
+    assert read("sep=;\nx\n1,5\n2,5").moment(1) == 2
+
+
 def test_a_data_frame_without_names_saved_by_pandas():
     measure = read(pd.DataFrame(ROWS).to_csv())
     assert (names(measure), means(measure)) == ("x1 x2", MEANS)

@@ -77,7 +77,7 @@ class Table(NamedTuple):
         if "" in names:
             raise ChristoffelError(
                 f"column {first + names.index('') + 1} has no name; name it, or choose the others "
-                "with columns= (--columns)"
+                "with columns= (--columns). If a file has a title and no header, pass header=0 (--header)"
             )
         left_out = self.find([weights]) if isinstance(weights, str) else []
         return [j for j in self.find(names) if j not in left_out]

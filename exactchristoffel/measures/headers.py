@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from statistics import mode
 from typing import NamedTuple
 
 from ..errors import ChristoffelError, shorten
 from .cells import is_missing, is_unit, looks_numeric
 
+ROWS_INSPECTED = 200
 _YEAR = re.compile("(19|20)[0-9]{2}|2100")
 _NO_UNIT = re.compile(r"\d|^#|^[-+]?(inf|infinity|∞|true|false)$", re.IGNORECASE)
 """Text that is meant as a value, even if it cannot be read as one."""
@@ -68,13 +70,25 @@ def is_pandas_default(rows: Sequence[Row]) -> bool:
     return top == ["", *map(str, range(len(top) - 1))] and side == list(map(str, range(len(side))))
 
 
+def _is_title(row: Row) -> bool:
+    return not _count_numbers(row)
+
+
+def _first_sample(rows: Sequence[Row]) -> int | None:
+    """Return the place of the first row with as many numbers as most have."""
+    numbers = [_count_numbers(row) for row in rows]
+    counts = [count for count in reversed(numbers) if count]
+    if not counts:
+        return None
+    usual = mode(counts)
+    return next(i for i, count in enumerate(numbers) if count >= usual)
+
+
 def find_header(rows: Sequence[Row]) -> int | None:
     """Return the place of the fullest row of text above the numbers, or None if there is no such row."""
-    numbers = [_count_numbers(row) for row in rows]
-    usual = mode([count for count in reversed(numbers) if count] or [0])
-    if not usual:
+    start = _first_sample(rows)
+    if start is None:
         return 0
-    start = next(i for i, count in enumerate(numbers) if count >= usual)
     if start == 0:
         if _numbers_may_be_names(rows):
             raise ChristoffelError(
@@ -85,7 +99,7 @@ def find_header(rows: Sequence[Row]) -> int | None:
 
     def rank(i: int) -> tuple[int, int]:
         blank_rows_above = rows[i].line - i
-        return len(rows[i].filled) - numbers[i], blank_rows_above
+        return len(rows[i].filled) - _count_numbers(rows[i]), blank_rows_above
 
     best = max(map(rank, range(start)))
     places = [i for i in range(start) if rank(i) == best]
@@ -101,7 +115,7 @@ def find_header(rows: Sequence[Row]) -> int | None:
         raise ChristoffelError(
             f"row {header.line}, {shorten(header.text)!r}, and row {other.line}, {shorten(other.text)!r}, may "
             f"each be the header. Say header={header.line} if the second holds units, or header={other.line} "
-            "if the first is a title (--header)"
+            "if the first is a title, or header=0 if both are (--header)"
         )
     number = next(filter(looks_numeric, header.cells), None)
     if number is not None:
@@ -110,6 +124,13 @@ def find_header(rows: Sequence[Row]) -> int | None:
             f"Say header={header.line} if it is the header, and header=0 if there is none (--header)"
         )
     return places[0]
+
+
+def without_titles(rows: list[Row]) -> list[Row]:
+    """Leave out the rows above the numbers, in a file that is known to have no header."""
+    start = _first_sample(rows[:ROWS_INSPECTED]) or 0
+    titles = list(takewhile(_is_title, rows[:start]))
+    return rows[len(titles) :]
 
 
 def without_units(body: list[Row], *, header_given: bool) -> list[Row]:

@@ -11,9 +11,16 @@ from ..algebra.numbers import is_number, natural
 from ..errors import ChristoffelError, context, shorten
 from ..files import FilePath, read_text
 from .cells import GROUPED, looks_numeric, plain_number
-from .headers import Row, find_header, has_row_names, is_pandas_default, without_units
+from .headers import (
+    ROWS_INSPECTED,
+    Row,
+    find_header,
+    has_row_names,
+    is_pandas_default,
+    without_titles,
+    without_units,
+)
 
-_ROWS_INSPECTED = 200
 _EITHER_WAY = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 """A decimal, or a whole number with its thousands marked."""
 
@@ -65,7 +72,7 @@ def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
 
 def _splits(text: str, separator: str) -> bool:
     """Whether it cuts numbers out of most rows that hold a digit. Titles and headers may hold anything."""
-    inspected = islice(_rows(text, separator), _ROWS_INSPECTED)
+    inspected = islice(_rows(text, separator), ROWS_INSPECTED)
     rows = [row.cells for row in inspected if re.search("[0-9]", row.text)]
     return 2 * sum(len(row) > 1 and any(map(looks_numeric, row)) for row in rows) > len(rows)
 
@@ -97,7 +104,8 @@ def _rectangle(path: FilePath, header: list[str] | None, body: Sequence[Row], se
             raise ChristoffelError(
                 f"{path}, row {row.line} has {len(row.cells)} cells, but the "
                 f"{'header' if header else 'first row'} {shorten(separator.join(first))!r} has {width}. "
-                'Give each column a name. For one column with decimal commas, pass separator=";" (--separator)'
+                "If that is a title and there is no header, pass header=0 (--header). "
+                'For one column with decimal commas, pass separator=";" (--separator)'
             )
     rows = [row.cells + [""] * (width - len(row.cells)) for row in body]
     used = [j for j in range(width) if (header and header[j]) or any(row[j] for row in rows)]
@@ -116,6 +124,9 @@ def read_sheet(path: FilePath, separator: str | None = None, header_row: object 
         raise ChristoffelError(
             f"{path} is JSON, not CSV. Load it in Python and pass the data, or save it as CSV"
         )
+    declared = re.match(r'"?sep=([^"\r\n])[",;]*(?=[\r\n])', text)  # Excel's way to name the separator.
+    if declared:
+        text, separator = text[declared.end() :], separator or declared[1]
     guessed = separator is None
     with context(f"{path}: "):
         # A comma comes late, since it also stands inside numbers.
@@ -127,15 +138,17 @@ def read_sheet(path: FilePath, separator: str | None = None, header_row: object 
             place = 0
             rows[0] = rows[0]._replace(cells=["", *(f"x{j}" for j in range(1, len(rows[0].cells)))])
         else:
-            place = find_header(rows[:_ROWS_INSPECTED]) if rows else None
+            place = find_header(rows[:ROWS_INSPECTED]) if rows else None
         header, body = None, rows
         if place is not None:
             header = rows[place].cells
             body = without_units(rows[place + 1 :], header_given=header_row is not None)
             if has_row_names(rows[place], body):
                 header = ["", *header]
+        elif header_row is not None:
+            body = without_titles(rows)
         if guessed and body:
-            _refuse_ambiguous_rows([row.cells for row in body[:_ROWS_INSPECTED]], separator)
+            _refuse_ambiguous_rows([row.cells for row in body[:ROWS_INSPECTED]], separator)
     if not body:
         raise ChristoffelError(f"{path} has no rows of numbers")
     return _rectangle(path, header, body, separator)
