@@ -118,6 +118,7 @@ def test_a_header_of_numbers_is_refused_until_it_is_named(header):
     [
         "a, b\ncm,kg\n" + BODY,
         "a,b\n[furlong],(1/s)\n" + BODY,
+        "a,b\n-,-\n" + BODY,
         "a,b\n°C,%\n" + BODY,
         "Title\n\na,b\nkg/m3,-\n" + BODY,
         ",a,b\n" + lines("{i},{a},{b}"),

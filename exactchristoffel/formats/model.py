@@ -95,6 +95,8 @@ def _advice(line: str, column: int) -> str:
     if character not in ("", " ", "\t") and unicodedata.category(character) in ("Zs", "Cf"):
         name = unicodedata.name(character, "space").lower()
         return f"The line holds an invisible character, a {name}; replace it with a plain space"
+    if character == "\r":
+        return "Lines must end with a line feed, not with a carriage return alone"
     code = line.partition("#")[0]
     if re.search("[“”„‘’‚«»]", code):
         return 'The line has curly quotes, as word processors type them; replace them with straight ones (")'

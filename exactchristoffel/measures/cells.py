@@ -18,7 +18,10 @@ GROUPED = {
 }
 """For each decimal mark, a number with its thousands marked."""
 
-_MISSING = re.compile(r"|#?n/?a|n\.a\.|-?nan|<na>|#nv|null|none|missing|[-–—?.]|--|\.\.", re.IGNORECASE)
+_MISSING = {"", "na", "n/a", "n.a.", "#n/a", "#na", "#nv", "<na>", "nan", "-nan", "null", "none", "missing"}
+_MISSING |= {"-", "--", "–", "—", "?", ".", ".."}
+_BOOLEANS = (bool, np.bool_)
+_TIMES = (np.timedelta64, np.datetime64, datetime.timedelta, datetime.date)
 _TRUTH = {"true": 1, "false": 0}
 _DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T].*)?|\d{4}-\d\d|\d\d?:\d\d(:[\d.]+)?")
 _SIMPLE_UNIT = (
@@ -48,7 +51,7 @@ def is_unit(cell: str) -> bool:
 
 def is_missing(cell: object) -> bool:
     if isinstance(cell, str):
-        return _MISSING.fullmatch(cell.strip()) is not None
+        return cell.strip().lower() in _MISSING
     if isinstance(cell, float | np.floating):
         return bool(cell != cell)
     if isinstance(cell, Decimal):
@@ -57,17 +60,21 @@ def is_missing(cell: object) -> bool:
     return cell is None or cell is np.ma.masked or cell is sympy.nan or type(cell).__name__ == "NAType"
 
 
-def cell_number(cell: object, mark: str | None) -> fmpq:
-    """Return the exact value of a cell. `mark` is the decimal mark of a file, and None for other data."""
-    if isinstance(cell, bool | np.bool_):
+def _python_number(cell: object) -> fmpq:
+    if isinstance(cell, _BOOLEANS):
         return fmpq(int(cell))
-    if isinstance(cell, np.timedelta64 | np.datetime64 | datetime.timedelta | datetime.date):
+    if isinstance(cell, _TIMES):
         raise ChristoffelError(
             f"{cell} is a date or a duration (timedelta), which has no unit as a number. Convert it, "
             'as in column / numpy.timedelta64(1, "s"), or leave it out with columns='
         )
+    return rational(cell, "the cell", measured=True)
+
+
+def cell_number(cell: object, mark: str | None) -> fmpq:
+    """Return the exact value of a cell. `mark` is the decimal mark of a file, and None for other data."""
     if not isinstance(cell, str) or mark is None:
-        return rational(cell, "the cell", measured=True)
+        return _python_number(cell)
     text = plain_number(cell, mark)
     try:
         return rational(text, "the cell", measured=True)

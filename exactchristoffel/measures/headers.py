@@ -137,6 +137,8 @@ def without_units(body: list[Row], *, header_given: bool) -> list[Row]:
     """Leave out a row of units. Any words count as units below a header that the user has pointed out."""
     if len(body) < 2:
         return body
+    if all(re.fullmatch("[-–—=]+", cell) for cell in body[0].filled):
+        return body[1:]  # A dash stands for no unit, or underlines the header.
     above_numbers = [cell for cell, below in zip(body[0].cells, body[1].cells) if looks_numeric(below)]
     if all(map(is_missing, above_numbers)) or any(map(looks_numeric, body[0].cells)):
         return body
