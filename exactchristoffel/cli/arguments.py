@@ -75,7 +75,12 @@ def _degree_options(parser: ArgumentParser, basis: str, meaning: str = "the degr
     )
 
 
+def _width_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--width", metavar="W", help="the width of the text that LaTeX must fit, such as 8cm")
+
+
 def _format_options(parser: ArgumentParser) -> None:
+    _width_option(parser)
     parser.add_argument("--name", help="what the result is called in the output")
     parser.add_argument(
         "--format",
@@ -170,11 +175,13 @@ def build_parser() -> ArgumentParser:
 
     _model_options(parser := add(commands.tree), graph=True)
     parser.add_argument("--format", default="text", choices=("text", "tikz", "latex", "latex-document"))
+    _width_option(parser)
 
     _model_options(parser := add(commands.verify), graph=True, assume=False)
     parser.add_argument("-n", default="2", help="the degree of the basis (default: 2)")
     parser.add_argument("--at", metavar="POINT", help="also check Theorem 2.6 or 2.7 at this point")
     parser.add_argument("--format", default="text", choices=("text", "latex", "latex-document"))
+    _width_option(parser)
 
     _model_options(parser := add(pictures.plot), graph=True)
     _plot_options(parser)

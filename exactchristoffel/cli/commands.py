@@ -32,7 +32,7 @@ def _present(function: ChristoffelFunction, options: Namespace) -> tuple[str, in
         if options.level is not None:
             return str(point_of(options.at) in function.sublevel(options.level)).lower(), 0
         result = function(point_of(options.at))
-    return export(result, options.format, name=options.name), 0
+    return export(result, options.format, name=options.name, width=options.width), 0
 
 
 def gamma(options: Namespace) -> tuple[str, int]:
@@ -52,8 +52,9 @@ def moments(options: Namespace) -> tuple[str, int]:
         measure = measure.marginal(options.variables)
     if options.matrix or options.inverse:
         matrix = moment_matrix(measure, options.n, options.basis)
-        return export(matrix.inverse() if options.inverse else matrix, options.format, name=options.name), 0
-    if options.format != "text":
+        shown = matrix.inverse() if options.inverse else matrix
+        return export(shown, options.format, name=options.name, width=options.width), 0
+    if options.format != "text" or options.width is not None:
         raise ChristoffelError("a list of moments is text; add --matrix for another format")
     names, basis = measure._source.variables, Basis.read(options.n, options.basis, measure._source.variables)
     check_limit("degree", basis.n, "the degree n")
@@ -70,9 +71,8 @@ def moments(options: Namespace) -> tuple[str, int]:
 def tree(options: Namespace) -> tuple[str, int]:
     """The cliques and separators of the junction tree."""
     measure, graph, order, _ = model_of(options)
-    return export(
-        measure_tree(measure, graph, order, assume_markov=options.assume_markov)[0], options.format
-    ), 0
+    junction_tree = measure_tree(measure, graph, order, assume_markov=options.assume_markov)[0]
+    return export(junction_tree, options.format, width=options.width), 0
 
 
 def verify(options: Namespace) -> tuple[str, int]:
@@ -80,7 +80,7 @@ def verify(options: Namespace) -> tuple[str, int]:
     measure, graph, order, _ = model_of(options)
     point = None if options.at is None else point_of(options.at)
     report = checks.all_statements(measure, options.n, graph, order=order, point=point)
-    return export(report, options.format), int(report.holds is False)
+    return export(report, options.format, width=options.width), int(report.holds is False)
 
 
 def score(options: Namespace) -> tuple[str, int]:
