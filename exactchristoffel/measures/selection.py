@@ -96,8 +96,9 @@ def _summary_in_last_row(columns: Sequence[Sequence[fmpq]], *, marked: bool, nam
     if count < 2 or not any(last):
         return None
     sums = [sum(column, fmpq(0)) for column in above]
-    # A spreadsheet shows its results rounded.
-    slack = [(max(column) - min(column)) / (100 if marked else 10**6) for column in above]
+    # A spreadsheet shows its results rounded. The first rows are enough to give the scale.
+    spreads = [max(column[:1000]) - min(column[:1000]) for column in above]
+    slack = [spread / (100 if marked else 10**6) for spread in spreads]
 
     is_sum = [abs(own - total) <= most for own, total, most in zip(last, sums, slack)]
     is_mean = [abs(own - total / count) <= most for own, total, most in zip(last, sums, slack)]
