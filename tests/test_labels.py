@@ -33,7 +33,6 @@ ROWS = {
     "named tuple with other fields": AB(2, 1),
     "itertuples": next(FRAME.itertuples()),
     "record": FRAME.to_records(index=False)[0],
-    "array of one record": np.array((1, 2), dtype=[("y", int), ("x", int)]),
     "column Matrix": sympy.Matrix([2, 1]),
     "row Matrix": sympy.Matrix([[2, 1]]),
     "Point": sympy.Point(2, 1),
@@ -68,6 +67,11 @@ def test_one_point(row):
     assert MU.moment(row) == 0 != MU.moment((1, 2))
     assert ec.christoffel(MU, row) == ec.christoffel(MU, (2, 1))
     assert ec.gaussian("x y", mean=row).moment((1, 0)) == 2
+
+
+def test_an_array_that_is_one_record():
+    record = np.array((1, 2), dtype=[("y", int), ("x", int)])
+    assert (F(record), F.evaluate(record).tolist()) == (31, 31)
 
 
 @pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
