@@ -1,0 +1,164 @@
+"""One case: a measure, a graph and a basis from a seed, and then questions in a random order."""
+
+import time
+import traceback
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import exactchristoffel as ec
+from tests.differential import bases, questions
+from tests.differential.questions import Subject
+from tests.support import cliques, definitions
+from tests.support.drawing import Draw
+from tests.support.kinds import KINDS, build
+
+SIZES = {(3, 11): 54, (12, 29): 36, (30, 59): 6, (60, 130): 3, (131, 145): 1}
+"""The rows of the largest matrix, and the share of cases in percent. The package changes its route in between."""
+NAMES = ["x", "y", "z", "u", "v", "w"]
+
+
+@dataclass
+class Outcome:
+    seed: int
+    kind: str = ""
+    rows: int = 0
+    features: set = field(default_factory=set)
+    steps: list = field(default_factory=list)
+    """What was done, in order."""
+    difference: str | None = None
+    seconds: float = 0
+
+    def report(self):
+        command = f"python -m tests.differential --seed {self.seed} --cases 1"
+        lines = [f"Case {self.seed} ({self.kind}): {command}", *self.steps, self.difference]
+        return "\n    ".join(lines)
+
+
+def run(seed):
+    """Run the case of this seed. Every input is valid, so an error counts as a difference too."""
+    outcome, start = Outcome(seed), time.process_time()
+    try:
+        with ec.jobs(1):
+            _run(outcome)
+    except questions.Difference as difference:
+        outcome.difference = str(difference)
+    except Exception:
+        outcome.difference = traceback.format_exc(limit=-3)
+    outcome.seconds = time.process_time() - start
+    return outcome
+
+
+def _run(outcome):
+    draw = Draw(outcome.seed, rows=0)
+    least, most = draw.choices(list(SIZES), SIZES.values())[0]
+    draw.rows = draw.choice([least, draw.randint(least, most), draw.randint(least, min(most, least + 10))])
+    same_sums = least == 12 and draw.chance(0.2)
+    if same_sums:
+        draw.rows = draw.choice([15, 15, 21])
+    if draw.rows <= 12 and draw.chance(0.4):
+        draw.most_parameters = 2 if draw.rows <= 4 else 1
+    outcome.kind = draw.choice([name for name, kind in KINDS.items() if draw.rows <= kind.most_rows])
+    kind = KINDS[outcome.kind]
+    count = draw.choice([3, draw.randint(3, kind.most_variables)])
+    drawn = kind.draw(draw, draw.shuffled(NAMES[:count]))
+
+    code, symbols = drawn.code, draw.values
+    if symbols:
+        outcome.features.add("parameters")
+        outcome.steps.append(f"values = { ({name: str(value) for name, value in symbols.items()}) }")
+        if draw.chance(0.3):
+            code, symbols = f"{code}.subs(values)", {}
+    outcome.steps.append(f"mu = {code}")
+    measure = build(code, values=draw.values)
+
+    # Two functions of one measure share whatever the measure remembers.
+    points, subjects = _points(draw, drawn.law.variables), []
+    for index in range(2 if least < 30 and draw.chance(0.15) else 1):
+        call, oracle = _function(draw, drawn, same_sums, outcome.features)
+        outcome.rows = max(outcome.rows, *(len(factor.basis) for factor in oracle.factors.values()))
+        outcome.steps.append(f"f{index} = {call}")
+        is_polynomial = call.startswith("ec.christoffel")
+        subjects.append(Subject(build(call, mu=measure), oracle, is_polynomial, symbols, points))
+    _ask(draw, subjects, outcome)
+
+
+def _points(draw, variables):
+    """A grid of four, a point with equal coordinates, and one with many digits."""
+    base = {name: draw.fraction("0 1 -1 0.5 0.1 -0.75 2 30") for name in variables}
+    x, y = draw.sample(variables, 2)
+    grid = [base | {x: base[x] + i, y: base[y] + j} for i in (0, Fraction(1, 4)) for j in (0, 1)]
+    diagonal = dict.fromkeys(variables, draw.fraction("0 1 0.5"))
+    generic = {name: Fraction(draw.randint(-(10**6), 10**6), 10**6) for name in variables}
+    return [*grid, diagonal, generic]
+
+
+def _graph(draw, drawn, same_sums):
+    """Return the groups of a chordal graph, and the arguments that give it to the package."""
+    variables = drawn.law.variables
+    if drawn.groups is not None and not same_sums and draw.chance(0.5):
+        if drawn.groups and draw.chance(0.3):
+            return drawn.groups, f", graph={_as_text(drawn.groups, variables)}"
+        return drawn.groups, ""
+    groups = draw.tree(variables) if same_sums or draw.chance(0.5) else draw.chordal_graph(variables)
+    return groups, f", graph={_as_text(groups, variables)}, assume_markov=True"
+
+
+def _as_text(groups, variables):
+    alone = [name for name in variables if not any(name in group for group in groups)]
+    return [" ".join(group) for group in groups] + alone
+
+
+def _function(draw, drawn, same_sums, features):
+    """Return the call that makes a function of the measure mu, and the oracle's function."""
+    variables = drawn.law.variables
+    groups, graph = _graph(draw, drawn, same_sums)
+    maximal = cliques.cliques(variables, groups)
+    name = "rational_christoffel"
+    too_narrow = (bases.most_degree(draw) + 1) ** len(maximal[0]) < draw.rows
+    if too_narrow or (not same_sums and draw.chance(0.7 if draw.rows >= 60 else 0.2)):
+        name, maximal, graph = "christoffel", [variables], ""
+
+    # Total and coordinate-wise degree come only in some sizes, so draw again if a basis is far too small.
+    for _ in range(5):
+        style = bases.same_sums if same_sums else draw.choice(bases.BASES)
+        basis = style(draw, variables, maximal, draw.rows)
+        oracle = definitions.rational_christoffel(drawn.law, basis.exponents, maximal)
+        rows = max(len(factor.basis) for factor in oracle.factors.values())
+        if size_of(rows) == size_of(draw.rows) and rows > 1:
+            break
+
+    features.update([name, f"basis: {style.__name__}"])
+    joining = [separator for separator in oracle.separators if separator]
+    if joining:
+        features.add("separator")
+    if len(set(joining)) < len(joining):
+        features.add("repeated separator")
+    if () in oracle.separators:
+        features.add("empty separator")
+    return f"ec.{name}(mu, {basis.arguments}{graph})", oracle
+
+
+def size_of(rows):
+    """Return the upper end of the range of SIZES that holds this many rows."""
+    return min(most for _, most in SIZES if rows <= most)
+
+
+def _ask(draw, subjects, outcome):
+    """Ask some questions. A derived function is checked at once, and may be asked again later."""
+
+    def ask(question, index):
+        outcome.features.add(f"question: {question.__name__}")
+        outcome.steps.append(f"{question.__name__} of f{index}")
+        return question(draw, subjects[index])
+
+    planned = draw.sample(questions.CHECKS, 3 if draw.rows >= 30 else 4)
+    planned += draw.sample(questions.DERIVATIONS, 1 if draw.rows >= 30 else 2)
+    if subjects[0].symbols:
+        planned.append(draw.choice([questions.subs, questions.subs_one]))
+    for question in draw.shuffled(planned):
+        derived = ask(question, draw.randrange(len(subjects)))
+        if derived is not None:
+            outcome.steps[-1] = f"f{len(subjects)} = {outcome.steps[-1]}"
+            subjects.append(derived)
+            ask(draw.choice([q for q in questions.CHECKS if q is not questions.tree]), len(subjects) - 1)
+    ask(questions.values, 0)

@@ -1,0 +1,243 @@
+"""What a case may ask of a function. A question that makes a new function returns it, to be asked in turn."""
+
+import itertools
+import math
+import pickle
+import sys
+from collections import Counter
+from dataclasses import dataclass, replace
+from decimal import Context
+from fractions import Fraction
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import sympy
+
+import exactchristoffel as ec
+from tests.support import definitions
+from tests.support.definitions import from_flint, to_flint
+
+_MOST_ROWS_INVERTED = 40
+_DIGITS = Context(prec=80)
+
+
+class Difference(AssertionError):
+    """The package and the oracle disagree."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One function, in the package and in the oracle."""
+
+    function: ec.ChristoffelFunction
+    oracle: definitions.Function
+    is_polynomial: bool
+    symbols: dict
+    """The values that the oracle has for ε and the parameters, where the package still has symbols."""
+    points: list
+    """The first four form a grid. Every coordinate is a short decimal, so that a float can stand for it."""
+
+    @property
+    def expected(self):
+        return self.oracle.values(self.points)
+
+    def row(self, point):
+        return [point[name] for name in self.oracle.variables]
+
+    def floats(self):
+        return np.array([self.row(point) for point in self.points], dtype=float)
+
+
+def _shown(value):
+    if isinstance(value, Fraction):
+        value = to_flint(value)  # Python refuses to print a long integer.
+    return str(value)[:200]
+
+
+def _agree(got, expected, what):
+    if got != expected:
+        raise Difference(f"{what}: the package has {_shown(got)}, and the oracle {_shown(expected)}")
+
+
+def _at(point):
+    return "at " + ", ".join(f"{name} = {value}" for name, value in point.items())
+
+
+def _number(expression, values):
+    """Evaluate a sympy expression exactly. sympy's own substitution is far slower."""
+    numbers = {name: to_flint(value) for name, value in values.items()}
+
+    def value(node):
+        if node.is_Rational:
+            return to_flint(node)
+        if node.is_Symbol:
+            return numbers[node.name]
+        if node.is_Add:
+            return sum(map(value, node.args))
+        if node.is_Mul:
+            return math.prod(map(value, node.args))
+        if node.is_Pow and node.exp.is_Integer:
+            return value(node.base) ** int(node.exp)
+        raise Difference(f"{_shown(node)} is no rational function")
+
+    return from_flint(value(expression))
+
+
+def _within_one_ulp(floats, exact, what):
+    _agree(len(floats), len(exact), f"the number of {what}")
+    for index, (got, value) in enumerate(zip(map(float, floats), exact)):
+        if value > sys.float_info.max:
+            _agree(got, math.inf, f"{what}[{index}]")
+        elif not math.isfinite(got) or abs(Fraction(got) - value) > Fraction(math.ulp(float(value))):
+            raise Difference(f"{what}[{index}]: the package has {got!r}, and the oracle {float(value)!r}")
+
+
+def _logarithm(value):
+    """Return it to 80 digits, or by its series where the quotient would round to 1."""
+    if abs(value - 1) < Fraction(1, 10**40):
+        return value - 1
+    return Fraction(_DIGITS.ln(_DIGITS.divide(value.numerator, value.denominator)))
+
+
+def values(draw, subject):
+    """Ask for up to six, since the route to a value may depend on how many came before."""
+    pairs = draw.shuffled(list(zip(subject.points, subject.expected)))
+    for point, expected in pairs[: draw.choice([1, 2] if subject.symbols else [1, 2, 2, 6])]:
+        by_name = {name: point[name] for name in draw.shuffled(subject.oracle.variables)}
+        got = subject.function(draw.choice([subject.row(point), by_name]))
+        _agree(_number(got, subject.symbols), expected, _at(point))
+
+
+def tree(draw, subject):
+    got, oracle = subject.function.tree, subject.oracle
+    for part in ("cliques", "separators"):
+        counts = Counter(frozenset(map(str, names)) for names in getattr(got, part))
+        _agree(counts, Counter(map(frozenset, getattr(oracle, part))), part)
+
+
+def coefficients(draw, subject):
+    """Compare each one, or for a large or regularized polynomial their sum at the point with most digits."""
+    oracle, point = subject.oracle, subject.points[-1]
+    if oracle.is_estimate:
+        return
+    got = subject.function.coefficients()
+    if subject.is_polynomial:
+        got = {oracle.variables: got}
+    got = {tuple(map(str, names)): terms for names, terms in got.items()}
+    _agree(set(got), set(oracle.factors), "the factors")
+    for names, factor in oracle.factors.items():
+        terms = {exponent: _number(value, subject.symbols) for exponent, value in got[names].items()}
+        if oracle.epsilon or len(factor.basis) > _MOST_ROWS_INVERTED:
+            place = [to_flint(point[name]) for name in names]
+            value = sum(to_flint(c) * math.prod(map(pow, place, e)) for e, c in terms.items())
+            _agree(
+                from_flint(value), oracle.factor(names).values(subject.points)[-1], f"{names} {_at(point)}"
+            )
+        else:
+            for exponent in sorted({*terms, *factor.coefficients}):
+                _agree(terms.get(exponent, 0), factor.coefficients.get(exponent, 0), f"{exponent} in {names}")
+
+
+def as_expr(draw, subject):
+    point = subject.points[-1]
+    _agree(_number(subject.function.as_expr(), point | subject.symbols), subject.expected[-1], _at(point))
+
+
+def export(draw, subject):
+    """The script's arguments are the variables, then ε, then the parameters."""
+    script = {}
+    exec(ec.export(subject.function, "python"), script)
+    names = ["epsilon", *map(str, subject.function.parameters)]
+    others = [subject.symbols[name] for name in names if name in subject.symbols]
+    for point, expected in list(zip(subject.points, subject.expected))[-2:]:
+        _agree(script["F"](*subject.row(point), *others), expected, _at(point))
+
+
+def evaluate(draw, subject):
+    subject = subs(draw, subject)
+    _within_one_ulp(subject.function.evaluate(subject.floats()), subject.expected, "values")
+
+
+def log(draw, subject):
+    subject = subs(draw, subject)
+    logarithms = list(map(_logarithm, subject.expected))
+    _within_one_ulp(subject.function.log(subject.floats()), logarithms, "logarithms")
+
+
+def grid(draw, subject):
+    subject = subs(draw, subject)
+    known = {tuple(subject.row(point)): value for point, value in zip(subject.points[:4], subject.expected)}
+    lines = [sorted(set(column)) for column in zip(*known)]
+    axes = [list(map(float, line)) if len(line) > 1 else float(line[0]) for line in lines]
+    exact = [known[row] for row in itertools.product(*lines)]
+    in_logarithms = draw.chance(0.5)
+    if in_logarithms:
+        exact = list(map(_logarithm, exact))
+    got = subject.function.grid(axes, log=in_logarithms)
+    _agree(np.shape(got), tuple(len(line) for line in lines if len(line) > 1), "the shape")
+    _within_one_ulp(np.ravel(got), exact, "grid values")
+
+
+def membership(draw, subject):
+    """The level is the value at one of the points, or misses it by less than any float can tell."""
+    subject = subs(draw, subject)
+    point, value = draw.choice(list(zip(subject.points, subject.expected)))
+    level = value * (1 + Fraction(draw.choice([-1, 0, 0, 1]), 10**40))
+    region = subject.function.sublevel(level)
+    inside = [expected <= level for expected in subject.expected]
+    _agree(list(map(bool, region.contains(subject.floats()))), inside, "contains")
+    _agree(tuple(subject.row(point)) in region, value <= level, _at(point))
+
+
+def subs(draw, subject):
+    if not subject.symbols:
+        return subject
+    return replace(subject, function=subject.function.subs(subject.symbols), symbols={})
+
+
+def subs_one(draw, subject):
+    if not subject.symbols:
+        return subject
+    rest = dict(subject.symbols)
+    name = draw.choice(sorted(rest))
+    return replace(subject, function=subject.function.subs({name: rest.pop(name)}), symbols=rest)
+
+
+def factor(draw, subject):
+    names = draw.choice(list(subject.oracle.factors))
+    function = subject.function.factor(draw.shuffled(names))
+    return replace(subject, function=function, oracle=subject.oracle.factor(names), is_polynomial=True)
+
+
+def _with_epsilon(draw, subject, method):
+    epsilon = draw.fraction("1/3 2")
+    symbols = {name: value for name, value in subject.symbols.items() if name != "epsilon"}
+    given = epsilon
+    if draw.chance(0.3):
+        given, symbols["epsilon"] = sympy.Symbol("epsilon"), epsilon
+    function, oracle = getattr(subject.function, method)(given), getattr(subject.oracle, method)(epsilon)
+    return replace(subject, function=function, oracle=oracle, symbols=symbols)
+
+
+def regularized(draw, subject):
+    return _with_epsilon(draw, subject, "regularized")
+
+
+def density_estimate(draw, subject):
+    return _with_epsilon(draw, subject, "density_estimate")
+
+
+def pickled(draw, subject):
+    return replace(subject, function=pickle.loads(pickle.dumps(subject.function)))
+
+
+def saved(draw, subject):
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "function.json"
+        ec.save(subject.function, path)
+        return replace(subject, function=ec.load(path))
+
+
+CHECKS = [values, values, tree, coefficients, as_expr, export, evaluate, log, grid, membership]
+DERIVATIONS = [factor, regularized, density_estimate, pickled, saved]
