@@ -1,6 +1,7 @@
 """What every kind of measure must satisfy. Each comes with its integral by a separate route."""
 
 import pickle
+from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import factorial
@@ -11,11 +12,14 @@ from sympy import Rational, beta, pi, sqrt
 
 import exactchristoffel as ec
 from tests import oracles
+from tests.differential import questions
 from tests.oracles import box, exponents, iterated_integral, monomial
+from tests.support import definitions, kinds, laws
+from tests.support.drawing import Draw
 
 x, y, r, s, t = sympy.symbols("x y r s t")
 HALF = Rational(1, 2)
-ROWS = [(Rational(i * i % 11, 10), Rational(i**3 % 7 - 3, 4)) for i in range(14)]
+ROWS = [(Rational(i * i % 11, 10), Rational(i**3 % 7 - 3, 4)) for i in range(30)]
 
 
 def cells(*limits, weight=1):
@@ -135,12 +139,12 @@ KINDS = {
     ),
     "moments": (
         lambda: ec.from_moments(
-            "x y", {(i, j): 3 * factorial(i) * factorial(j) for i, j in product(range(5), repeat=2)}
+            "x y", {(i, j): 3 * factorial(i) * factorial(j) for i, j in product(range(7), repeat=2)}
         ),
         by_terms(lambda i, j: 3 * sympy.gamma(i + 1) * sympy.gamma(j + 1)),
     ),
     "samples": (
-        lambda: ec.empirical(ROWS, "x y", weights=range(14)),
+        lambda: ec.empirical(ROWS, "x y", weights=range(30)),
         lambda f: sum(w * f.subs({x: a, y: b}) for w, (a, b) in enumerate(ROWS)),
     ),
 }
@@ -185,3 +189,60 @@ def test_everything_downstream_works(kind):
     assert "Gamma" in ec.export(gamma.regularized(), "latex")
     copy = pickle.loads(pickle.dumps(ec.christoffel(measure, 2)))
     assert copy.equals(oracles.christoffel(measure, 2))
+
+
+POINTS = [
+    dict(zip("xyz", map(Fraction, text.split()))) for text in ["1 1 1", "0.5 -2 0", "0.3141 0.2718 -0.5772"]
+]
+SIZES = {
+    "a separator": (1, "coordinatewise", definitions.coordinatewise([1, 1, 1])),
+    "a separator and 15 rows": (4, "total", definitions.total_degree(3, 4)),
+    "a separator and 16 rows": (3, "coordinatewise", definitions.coordinatewise([3, 3, 3])),
+}
+
+
+def check_against_the_oracle(function, oracle, *, is_polynomial=False):
+    """Values and floats come first, since they take another route once the coefficients are known."""
+    draw = Draw(0, rows=0)
+    subject = questions.Subject(function, oracle, is_polynomial, {}, POINTS)
+    for variant in (subject, questions.regularized(draw, subject)):
+        for ask in (questions.values, questions.evaluate, questions.coefficients, questions.values):
+            ask(draw, variant)
+
+
+@cache
+def in_three_variables(kind):
+    drawn = kinds.KINDS[kind].draw(Draw(kind, rows=20), ["x", "y", "z"])
+    return kinds.build(drawn.code), drawn.law
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("name", kinds.KINDS)
+def test_a_quotient_agrees_with_the_oracle(name, size):
+    measure, law = in_three_variables(name)
+    n, basis, monomials = SIZES[size]
+    function = ec.rational_christoffel(measure, n, basis, graph=["x y", "y z"], assume_markov=True)
+    check_against_the_oracle(function, definitions.rational_christoffel(law, monomials, ["xy", "yz"]))
+
+
+@pytest.mark.parametrize("name", kinds.KINDS)
+def test_a_polynomial_of_20_rows_agrees_with_the_oracle(name):
+    measure, law = in_three_variables(name)
+    oracle = definitions.christoffel(law, definitions.total_degree(3, 3))
+    check_against_the_oracle(ec.christoffel(measure, 3), oracle, is_polynomial=True)
+
+
+def test_a_true_chain_through_each_planar_kind_agrees_with_the_oracle(kind):
+    """z is y plus independent noise, so y separates x from z. The matrix of x and y has 12 rows."""
+    integral = cache(lambda exponent: KINDS[kind][1](monomial((x, y), exponent)))
+
+    def moment(exponent):
+        ratio = sympy.expand(integral(exponent) / integral((0, 0)))
+        return Fraction(ratio.p, ratio.q)
+
+    images = {"x": "x", "y": "y", "z": "y + t"}
+    law = laws.image(laws.product(laws.Law("xy", moment), laws.cell({"t": (0, 1)})), images)
+    measure = ec.affine_image(ec.product(build(kind), ec.legendre("t", (0, 1))), images)
+    function = ec.rational_christoffel(measure, (3, 2, 1), graph=["x y", "y z"], assume_markov=True)
+    oracle = definitions.rational_christoffel(law, definitions.coordinatewise([3, 2, 1]), ["xy", "yz"])
+    check_against_the_oracle(function, oracle)
