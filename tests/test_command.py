@@ -1,10 +1,12 @@
 import os
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from exactchristoffel import cli
 from exactchristoffel.cli import run
 from exactchristoffel.formats.model import example_names
 from tests.programs import interrupted
@@ -105,6 +107,48 @@ def test_a_failed_write_leaves_the_output_file_alone(command, monkeypatch):
     assert "No space" in command("examples -o out.txt", status=2)
     assert Path("out.txt").read_text() == "earlier"
     assert sorted(os.listdir()) == ["out.txt", "tilted.toml"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("verify --example product -n 1 > /dev/full", 2, "cannot write the output: No space"),
+        ("examples >&-", 2, "closed"),
+        ("--help > /dev/full", 2, ""),
+        ("gamma absent.toml -n 1 2> /dev/full", 2, ""),
+        ("gamma absent.toml -n 1 2>&-", 2, ""),
+        ("gamma --example chain -n 1 -o out.txt >&- 2>&-", 0, ""),
+    ],
+)
+def test_the_status_when_a_stream_fails(line, status, message):
+    command = ["sh", "-c", f'"$0" -m exactchristoffel {line}', sys.executable]
+    result = subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | {"PYTHONUNBUFFERED": ""}
+    )
+    assert (result.returncode, result.stdout) == (status, "")
+    assert message in result.stderr
+    assert len(result.stderr.splitlines()) <= 1
+
+
+def test_a_reader_that_has_left_gets_no_message():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "exactchristoffel", "examples"]
+    result = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (result.returncode, result.stderr) == (2, b"")
+
+
+@pytest.mark.parametrize(
+    ("error", "message"), [(MemoryError, "out of memory"), (RecursionError, "unexpected RecursionError")]
+)
+def test_a_crash_is_not_a_refutation(command, monkeypatch, error, message):
+    def crash(count):
+        raise error
+
+    monkeypatch.setattr(cli, "jobs", crash)
+    assert message in command("verify --example product -n 1", status=2)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

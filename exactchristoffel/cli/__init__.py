@@ -1,7 +1,12 @@
 """The command: arguments in, text out, and no mathematics."""
 
+import errno
+import os
 import signal
 import sys
+import traceback
+from contextlib import suppress
+from typing import TextIO
 
 from ..errors import ChristoffelError
 from ..files import write_text
@@ -9,27 +14,76 @@ from ..parallel import jobs
 from ..settings import limits
 from .arguments import build_parser
 
+FAILURE = 2
+"""The status of every failure. Python's own is 1, which a script would take for "refuted"."""
+
+
+def _print(text: str, stream: TextIO | None) -> None:
+    """Write at once, so that a full disk shows while the status can still tell of it."""
+    if stream is None or stream.closed:
+        raise OSError(errno.EBADF, "the stream is closed")
+    print(text, file=stream, flush=True)
+
+
+def _fail(message: str) -> int:
+    with suppress(OSError):
+        _print(f"exactchristoffel: error: {message}", sys.stderr)
+    return FAILURE
+
+
+def _execute(argv: list[str] | None) -> int:
+    options = build_parser().parse_args(argv)
+    with limits(**dict(options.limit)), jobs(options.jobs):
+        text, status = options.command(options)
+    if options.output is not None:
+        if text is not None:  # A picture is written by its command.
+            write_text(options.output, text + "\n")
+        return status
+    try:
+        _print(text, sys.stdout)
+    except BrokenPipeError:  # The reader has seen enough, as `head` does, and wants no message.
+        return FAILURE
+    except OSError as error:
+        return _fail(f"cannot write the output: {error.strerror}")
+    return status
+
 
 def run(argv: list[str] | None = None) -> int:
-    """The exit status: 0, 1 if a statement is refuted, or 2 for bad input."""
-    options = build_parser().parse_args(argv)
+    """Return the exit status: 0, 1 if a statement is refuted, or 2 for bad input and any other failure."""
     try:
-        with limits(**dict(options.limit)), jobs(options.jobs):
-            text, status = options.command(options)
-        if options.output is None:
-            print(text)
-        elif text is not None:  # A picture is written by its command.
-            write_text(options.output, text + "\n")
+        return _execute(argv)
     except ChristoffelError as error:
-        print(f"exactchristoffel: error: {error}", file=sys.stderr)
-        return 2
-    return status
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("out of memory; try a lower degree or fewer variables")
+    except Exception as error:
+        # Python's development mode shows where it arose.
+        if sys.flags.dev_mode:
+            return _fail(traceback.format_exc())
+        return _fail(f"unexpected {type(error).__name__}: {error} (PYTHONDEVMODE=1 shows where)")
+
+
+def _flushed(stream: TextIO | None) -> bool:
+    """Flush a stream, or else drop what it holds: Python would try again at exit, and set the status 120."""
+    if stream is None:
+        return True
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return False
+    return True
 
 
 def main() -> None:
     # Python's own handler would wait for the end of a long call into FLINT.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if hasattr(signal, "SIGPIPE"):
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    sys.exit(run())
+    if sys.stdout is not None:
+        sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    status: int | str | None
+    try:
+        status = run()
+    except SystemExit as stop:  # From argparse, after its help or a usage message.
+        status = stop.code
+    _flushed(sys.stderr)
+    sys.exit(status if _flushed(sys.stdout) else FAILURE)
