@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import joblib
+from joblib.parallel import get_active_backend
 
 from .errors import ChristoffelError
 from .settings import current_limits, limits, progress
@@ -24,7 +25,9 @@ _jobs: ContextVar[int] = ContextVar("jobs", default=-1)
 
 @contextmanager
 def jobs(count: int) -> Iterator[None]:
-    """Use at most this many processes inside a `with` block. The default, -1, is all cores.
+    """Use at most this many processes inside a `with` block.
+
+    The default, -1, is the `n_jobs` of `joblib.parallel_config`, or else all cores.
 
     >>> import exactchristoffel as ec
     >>> with ec.jobs(1):
@@ -44,8 +47,12 @@ def _follow_parent(parent: int) -> None:
     """Ctrl-C is the parent's business, and ends it at once. Its workers must not outlive it."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        starter = multiprocessing.parent_process()
+        if starter is not None and multiprocessing.get_start_method(allow_none=True) == "forkserver":
+            starter.join()  # To the system, this process is a child of the server.
+        else:
+            while os.getppid() == parent:
+                time.sleep(0.2)
         os._exit(1)
 
     if os.name == "posix":  # Elsewhere the console ends all its processes together.
@@ -56,6 +63,32 @@ def _follow_parent(parent: int) -> None:
 def _in_worker(function: Callable[..., T], arguments: Sequence[Any], sizes: dict[str, int]) -> T:
     with jobs(1), limits(**sizes):
         return function(*arguments)
+
+
+def _processes() -> int:
+    """The number of processes that the user allows, as joblib counts them."""
+    backend, configured = get_active_backend()
+    if getattr(backend, "uses_threads", False):
+        return 1  # FLINT holds the interpreter's lock, so threads would only wait for each other.
+    if _jobs.get() == -1 and configured is not None:
+        return int(configured)
+    return _jobs.get()
+
+
+def _in_workers(function: Callable[..., T], tasks: Sequence[Sequence[Any]]) -> Iterator[T]:
+    start_method = multiprocessing.get_start_method(allow_none=True)
+    try:
+        pool = joblib.Parallel(
+            _processes(),
+            return_as="generator" if get_active_backend()[0].supports_return_generator else "list",
+            initializer=_follow_parent,
+            initargs=(os.getpid(),),
+        )
+        sizes = current_limits()
+        yield from pool(joblib.delayed(_in_worker)(function, task, sizes) for task in tasks)
+    finally:
+        if start_method is None:  # joblib has fixed it, though the choice is the host program's.
+            multiprocessing.set_start_method(None, force=True)
 
 
 def spread(function: Callable[..., T], tasks: Sequence[Sequence[Any]], label: str) -> Iterable[T]:
@@ -70,13 +103,9 @@ def spread(function: Callable[..., T], tasks: Sequence[Sequence[Any]], label: st
         for done, arguments in enumerate(tasks):
             left = len(tasks) - done
             ahead = (time.perf_counter() - start) * left / done if done else 0
-            if _jobs.get() != 1 and left > 1 and ahead >= _SECONDS_THAT_REPAY_WORKERS / (4 if running else 1):
-                pool = joblib.Parallel(
-                    _jobs.get(), return_as="generator", initializer=_follow_parent, initargs=(os.getpid(),)
-                )
-                yield from pool(
-                    joblib.delayed(_in_worker)(function, task, current_limits()) for task in tasks[done:]
-                )
+            repaid = left > 1 and ahead >= _SECONDS_THAT_REPAY_WORKERS / (4 if running else 1)
+            if repaid and _processes() != 1:
+                yield from _in_workers(function, tasks[done:])
                 return
             yield function(*arguments)
 

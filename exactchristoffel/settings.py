@@ -1,5 +1,7 @@
 """Size limits and progress bars, which every layer uses."""
 
+import sys
+import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -68,6 +70,22 @@ def check_limit(name: str, size: int, what: str) -> None:
         )
 
 
+class _Bar(tqdm):
+    """A bar that leaves the host program alone, and starts no thread."""
+
+    monitor_interval = 0
+
+
+# tqdm's own lock is one of multiprocessing, and making it would fix the start method of the process.
+_Bar.set_lock(threading.RLock())
+
+
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
     """The items, with a bar on a terminal's standard error once they have taken a second."""
-    return tqdm(items, desc=label, total=total, delay=1, leave=False, disable=None)
+    try:
+        on_terminal = sys.stderr.isatty()
+    except (AttributeError, ValueError):  # It is None, a bare writer, or closed.
+        on_terminal = False
+    if not on_terminal:
+        return items
+    return _Bar(items, desc=label, total=total, delay=1, leave=False, miniters=1)

@@ -125,6 +125,21 @@ def test_results_do_not_depend_on_the_cores(expected):
         assert spread_work() == expected
 
 
+@pytest.mark.parametrize(
+    ("config", "here"),
+    [
+        ({"n_jobs": 1}, True),
+        ({"backend": "sequential"}, True),
+        ({"backend": "threading", "n_jobs": 2}, True),
+        ({"backend": "multiprocessing", "n_jobs": 2}, False),
+    ],
+)
+def test_the_configuration_of_joblib_is_honoured(expected, config, here):
+    with joblib.parallel_config(**config):
+        assert {pid == os.getpid() for pid in parallel.spread(os.getpid, [()] * 3, "")} == {here}
+        assert spread_work() == expected
+
+
 def test_on_a_dask_cluster_that_loses_a_worker(expected):
     try:
         import distributed
