@@ -139,10 +139,26 @@ def test_z3_decides_inclusion_in_a_box(side, answer):
     script = ec.export(HOURGLASS.sublevel(12), "smtlib")
     assert "check-sat" not in script
     outside = f"(assert (not (and (<= (- {side}) x {side}) (<= (- {side}) y {side}))))"
-    assert (
-        run_program("z3", "-in", text=f"(set-logic QF_NRA)\n{script}\n{outside}\n(check-sat)\n").strip()
-        == answer
-    )
+    assert run_program("z3", "-in", text=f"{script}\n{outside}\n(check-sat)\n").strip() == answer
+
+
+def cvc5(script):
+    return run_program("cvc5", "--lang=smt2", "--strict-parsing", text=script + "\n(check-sat)\n").strip()
+
+
+@pytest.mark.parametrize(("level", "answer"), [("0", "sat"), ("-1/1000", "unsat")])
+def test_cvc5_parses_strictly_and_decides_membership(level, answer):
+    gamma, point = ec.rational_christoffel(STAR.subs({"a": 1}), 1), (1, 0, 2, 3)
+    script = ec.export(gamma.sublevel(gamma(point) + Rational(level)), "smtlib")
+    names = re.findall(r"declare-const (\w+)", script)
+    fixed = [f"(assert (= {name} {x}.0))" for name, x in zip(names, point, strict=True)]
+    assert cvc5("\n".join([script, *fixed])) == answer
+
+
+def test_cvc5_reads_every_kind_of_value():
+    matrix = ec.moment_matrix(STAR, 1)
+    for value in (awkward(), ec.rational_christoffel(STAR, 1).regularized(), matrix, matrix.inverse(), -3, 0):
+        assert cvc5(ec.export(value, "smtlib")) == "sat"
 
 
 @pytest.mark.parametrize(
@@ -153,6 +169,7 @@ def test_z3_decides_inclusion_in_a_box(side, answer):
         ("python", "lambda"),
         ("maxima", "f); quit("),
         ("pari", "psi"),
+        ("smtlib", "assert"),
     ],
 )
 def test_a_name_that_the_system_cannot_take_is_refused(system, name):

@@ -12,7 +12,9 @@ from .scripts import check_name
 from .text import wrapped
 
 _SMT_WORDS = (
-    "and or not xor ite let as par true false distinct exists forall match abs div mod pi Real Int Bool Set"
+    "and or not xor ite let as par true false distinct exists forall match abs div mod pi Real Int Bool Set "
+    "assert echo exit pop push reset include simplify to_int to_real is_int "
+    "BINARY DECIMAL HEXADECIMAL NUMERAL STRING"
 )
 
 
@@ -63,6 +65,7 @@ def _entries(program: Program) -> list[tuple[str, list[Term]]]:
 def smtlib(program: Program) -> str:
     check_name(program.name, program.name in _SMT_WORDS.split(), "smtlib")
     lines = [f"; {line}" for line in program.comments()]
+    lines.append("(set-logic QF_NRA)")
     lines += [f"(declare-const {name} Real)" for name in program.arguments]
     for name, arguments, content, terms, _ in program.definitions.values():
         lines.append(_smt_define(name, arguments, _smt_times(content, [_smt_sum(terms)])))
