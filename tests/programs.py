@@ -16,6 +16,7 @@ import sympy
 ALL_TESTS = bool(os.environ.get("EXACTCHRISTOFFEL_ALL_TESTS"))
 FOLDERS = [sysconfig.get_path("scripts"), str(Path(sysconfig.get_path("platlib"), "sage_wheels", "bin"))]
 PATH = os.pathsep.join([*FOLDERS, os.environ.get("PATH", "")])
+NODE_HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "exactchristoffel-node")
 
 
 def missing(what):
@@ -33,6 +34,14 @@ def run_program(name, *arguments, text="", folder=None):
         "errors": "replace",
     }
     return subprocess.run(command, input=text, cwd=folder, env=environment, timeout=600, **options).stdout
+
+
+def run_node(script, packages, text):
+    """What a script prints that needs these packages of npm, which .ci/run installs."""
+    for package in packages:
+        if not (NODE_HOME / "node_modules" / package).is_dir():
+            missing(f"the npm package {package}, in {NODE_HOME},")
+    return run_program("node", "-e", script, text=text, folder=NODE_HOME)
 
 
 def latte_integral(rows, terms):

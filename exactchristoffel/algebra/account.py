@@ -1,7 +1,9 @@
 """Results that are told in words, values and tables: for a terminal, for Jupyter and, in `formats`, for LaTeX."""
 
 import re
+import sys
 import textwrap
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,6 +14,7 @@ from .latex import expression_latex
 from .printing import expression_text
 
 _LONGEST_VALUE_SHOWN = 300
+_SPELLINGS = {"⊗": "tensor_", "≤": "<=", "≥": ">=", "≠": "!=", "·": "."}
 
 
 class Heading(NamedTuple):
@@ -32,7 +35,26 @@ Paragraph = str | Heading | Value | Columns
 
 
 def _markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", " ".join(text.split()))
+    escaped = re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", " ".join(text.split()))
+    # MathJax reads the page after Markdown has removed the escapes, but pairs no delimiters across tags.
+    return re.sub(r"\\[\\$]", r"<span>\g<0></span>", escaped)
+
+
+def _spelt(sign: str) -> str:
+    if sign in _SPELLINGS:
+        return _SPELLINGS[sign]
+    greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(sign, ""))
+    if greek is None:
+        return sign
+    name = greek[2].lower().replace("lamda", "lambda")
+    return name.capitalize() if greek[1] == "CAPITAL" else name
+
+
+def printable(text: str) -> str:
+    """Spell out Greek letters and our signs, which many streams lack, and escape what stdout cannot take."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    spelt = re.sub(r"[^\x00-\x7f]", lambda match: _spelt(match[0]), text)
+    return spelt.encode(encoding, "backslashreplace").decode(encoding)
 
 
 class Account(ABC):
@@ -43,14 +65,15 @@ class Account(ABC):
         lines = []
         for part in self._paragraphs():
             if isinstance(part, Heading):
-                lines.append(part.text)
+                lines.append(printable(part.text))
             elif isinstance(part, Value):
-                lines.append(f"  {part.label} = {expression_text(part.expr)}")
+                lines.append(printable(f"  {part.label} = {expression_text(part.expr)}"))
             elif isinstance(part, Columns):
-                widths = [max(map(len, column)) + 2 for column in zip(part.header, *part.rows)]
-                lines += ["".join(map(str.rjust, row, widths)) for row in (part.header, *part.rows)]
+                rows = [list(map(printable, row)) for row in (part.header, *part.rows)]
+                widths = [max(map(len, column)) + 2 for column in zip(*rows)]
+                lines += ["".join(map(str.rjust, row, widths)) for row in rows]
             else:
-                lines += ["  " + line for line in textwrap.wrap(part, 98, break_long_words=False)]
+                lines += ["  " + line for line in textwrap.wrap(printable(part), 98, break_long_words=False)]
         return "\n".join(lines)
 
     def _repr_markdown_(self) -> str:
