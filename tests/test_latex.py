@@ -6,10 +6,11 @@ from pathlib import Path
 
 import networkx as nx
 import pytest
-from sympy import Rational
+from sympy import Rational, pi, sqrt
 
 import exactchristoffel as ec
 from exactchristoffel.formats.model import read_example
+from exactchristoffel.verify.verdict import Counterexample, Verdict
 from tests.oracles import box, numbered
 from tests.programs import run_program
 from tests.test_scripts import STAR, awkward, long_chain, long_polynomial
@@ -39,6 +40,9 @@ CASES = {
     "verdicts": lambda: ec.verify.all_statements(STAR.subs({"a": 1}), 1, graph=[], point=(2, 0, 0, 0)),
     "a long counterexample": lambda: ec.verify.equal(long_chain(), 1),
     "a counterexample with names": lambda: ec.verify.equal(awkward(), 1),
+    "a counterexample with pi": lambda: Verdict(
+        "A claim", False, "", counterexample=Counterexample({}, pi * Rational(7**90, 3**80) - 1, sqrt(2))
+    ),
     "evidence": lambda: ec.verify.dichotomy(ec.legendre("x"), 2, range(1, 60)),
     "a guess": lambda: ec.verify.guess(lambda n: ec.christoffel(ec.legendre("x"), n)(0)),
     "tree of names": lambda: awkward().tree,

@@ -1,12 +1,15 @@
 """Verdicts, tables of evidence and guesses in LaTeX."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+
+import sympy
 
 from ..algebra.account import Account, Columns, Heading, Value
-from ..algebra.latex import breakable_digits, expression_latex, text_latex
+from ..algebra.latex import breakable_digits, expression_latex, text_latex, width
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError
-from ..functions.notation import Equation
+from ..functions.notation import Equation, bracketed
 from .latex import equation_latex, value_parts
 
 _ROWS_PER_TABLE = 40
@@ -15,12 +18,34 @@ _GAP = 2
 """The space between two columns, in digits."""
 
 
-def _value(value: Value, line: float) -> str:
-    try:
-        parts = value_parts(Quotient.read(value.expr, "the value", None), line)
-    except ChristoffelError:  # It is no rational function.
-        parts = [expression_latex(value.expr)]
-    return equation_latex(Equation(rf"\text{{{text_latex(value.label)}}}", parts), line)
+def _parts(expr: sympy.Expr, line: float) -> list[str]:
+    """An expression in parts that fit a line, as far as it is made of sums and products."""
+    with suppress(ChristoffelError):  # Unless it is no rational function.
+        return value_parts(Quotient.read(expr, "the value", None), line)
+    whole = expression_latex(expr)
+    if width(whole) < line - 5 or not (expr.is_Add or expr.is_Mul):
+        return [whole]
+    parts: list[str] = []
+    for operand in expr.args:
+        own = _parts(operand, line)
+        if operand.is_Add or own[0].startswith("-"):
+            own = bracketed(own)
+        if parts:
+            own[0] = ("+ " if expr.is_Add else r"\cdot ") + own[0]
+        parts += own
+    return parts
+
+
+def _value(value: Value, line: float) -> Iterator[str]:
+    """An equation for each case of the value."""
+    cases = value.expr.args if isinstance(value.expr, sympy.Piecewise) else [(value.expr, None)]
+    for expr, condition in cases:
+        parts = _parts(expr, line)
+        if condition is sympy.true:
+            parts.append(r"\quad \text{otherwise}")
+        elif condition is not None:
+            parts.append(rf"\quad \text{{for }} {expression_latex(condition)}")
+        yield equation_latex(Equation(rf"\text{{{text_latex(value.label)}}}", parts), line)
 
 
 def _side_by_side(columns: Columns, line: float) -> list[list[int]]:
@@ -58,7 +83,7 @@ def account_latex(account: Account, line: float) -> str:
             # A sectioning command would not do: beamer has no \paragraph.
             texts += [r"\par\medskip", _ragged(rf"\textbf{{{text_latex(part.text)}.}}") + r"\nopagebreak"]
         elif isinstance(part, Value):
-            texts.append(_value(part, line))
+            texts += _value(part, line)
         elif isinstance(part, Columns):
             texts += _tables(part, line)
         else:

@@ -29,7 +29,7 @@ def comments(lines: Iterable[str]) -> list[str]:
 def _breakable(part: str, line: float) -> str:
     """Let TeX break a part after commas and in long numbers, and one that fills a line between its factors."""
     if width(part) > line - 5:
-        part = re.sub(r"\\frac\{([0-9]+)\}\{([0-9]+)\}", r"(\1/\2)", part)
+        part = re.sub(r"^([-+] ?)?\\frac\{([0-9]+)\}\{([0-9]+)\}", r"\1(\2/\3)", part)
         part = re.sub(r"(?<=[0-9a-z}]) |\\,|(?<=[0-9])/", r"\g<0>\\allowbreak ", part)
     part = breakable_digits(part, min(36, int(line) - 5))
     return part.replace(", ", r",\allowbreak ")
