@@ -3,12 +3,15 @@
 import math
 import subprocess
 import sys
+from fractions import Fraction
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pytest
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 import exactchristoffel as ec
 from exactchristoffel.cli import run
@@ -177,6 +180,68 @@ def test_a_peak_is_shown_whole_and_at_the_measures_own_mass():
     ax = ec.plot.density(function, "1/2")
     assert ax.get_ylim()[1] > max(ax.lines[0].get_ydata()) == 20
     assert r"\nu" in ec.plot.curve(function).get_title()
+
+
+def with_atom(measure, place):
+    return ec.mixture([measure, ec.empirical([place], measure.variables)], ["9/10", "1/10"])
+
+
+@pytest.mark.parametrize("atom", ["3/2", "-7", "1/3"])
+def test_a_curve_passes_through_an_atom_and_shows_the_whole_support(atom):
+    function, place = ec.christoffel(with_atom(ec.legendre("x"), [atom]), 20), float(Fraction(atom))
+    ax = ec.plot.curve(function, log=False)
+    assert dict(ax.lines[0].get_xydata())[place] == pytest.approx(float(function(atom)), rel=1e-14)
+    assert ax.get_xlim()[0] < min(-1, place) < max(1, place) < ax.get_xlim()[1]
+    assert {"support", "samples"} <= {text.get_text() for text in ax.get_legend().texts}
+
+
+def test_an_atom_in_a_plane_is_in_the_set_and_in_the_support():
+    measure = with_atom(ec.ball("x y"), ["7/3", "1/7"])
+    ax = ec.plot.sublevel_set(ec.christoffel(measure, 8).sublevel(50), resolution=31)
+    border = ax.collections[0].get_paths()[0].vertices
+    assert np.linalg.norm(border - (7 / 3, 1 / 7), axis=1).min() < 0.1
+    assert ax.get_xlim()[0] < -1
+    assert ax.get_aspect() == 1
+    assert ec.plot.growth(measure, [("7/3", "1/7")], [1]).lines[0].get_label().endswith("in the support")
+
+
+@pytest.mark.parametrize("bulk", [ec.legendre("x"), ec.gaussian("x")])
+def test_a_narrow_piece_of_the_support_is_not_missed(bulk):
+    measure = ec.mixture([bulk, ec.legendre("x", (30, "30.000000001"))], ["999/1000", "1/1000"])
+    x, y = ec.plot.curve(ec.christoffel(measure, 8), log=False).lines[0].get_data()
+    assert y[x > 20].min() == pytest.approx(1000, rel=0.01)
+
+
+def drawings(**style):
+    line, plane = ec.christoffel(ec.legendre("x"), 3), ec.christoffel(ec.ball("x y"), 3)
+    yield ec.plot.curve(line, **style)
+    yield ec.plot.sublevel_set(line.sublevel(5), **style)
+    yield ec.plot.sublevel_set(plane.sublevel(20), resolution=21, **style)
+    yield ec.plot.density(line, "1/2", resolution=21, **style)
+    yield ec.plot.growth(ec.legendre("x"), [2], [1, 2], **style)
+
+
+def test_a_label_and_a_colour_go_to_a_legend_between_the_data_and_the_title():
+    for ax in drawings(label="mine", color=(1, 0, 0)):
+        ax.figure.draw_without_rendering()
+        legend = ax.get_legend()
+        handle = legend.legend_handles[[text.get_text() for text in legend.texts].index("mine")]
+        assert to_rgb(handle.get_facecolor() if isinstance(handle, Patch) else handle.get_color()) == (
+            1,
+            0,
+            0,
+        )
+        box, title = legend.get_window_extent(), ax.title.get_window_extent()
+        assert ax.bbox.y1 <= box.y0 < box.y1 <= title.y0 < title.y1 <= ax.figure.bbox.y1
+    with pytest.raises(ec.ChristoffelError, match="no colour"):
+        next(drawings(color="reddish"))
+
+
+def test_a_colour_bar_has_round_ticks():
+    ax = ec.plot.contours(ec.christoffel(HOURGLASS, 8), resolution=21)
+    ticks = ax.child_axes[0].get_yticks()
+    assert len(ticks) >= 4
+    assert set(np.diff(ticks)) in ({1}, {2}, {5})
 
 
 def test_two_curves_share_their_axes():

@@ -13,7 +13,11 @@ from ..errors import ChristoffelError, shorten
 from ..files import FilePath, replacing
 
 Axes: TypeAlias = Any
+Colour: TypeAlias = str | tuple[float, ...]
 FILE_FORMATS = ("png", "svg", "pdf")
+_SHARED_LABELS = ("support", "samples", "density")
+_LEGEND_GAP = 4
+"""Between the legend and the Axes or their title, in points."""
 SQUARE, WIDE = (6.0, 4.8), (10.0, 4.4)
 
 
@@ -47,8 +51,48 @@ def save_figure(path: FilePath, draw: Callable[[], Axes]) -> None:
 
 
 def colour_bar(ax: Axes, colours: object, **options: object) -> None:
-    """As high as the Axes, whatever their proportions."""
-    ax.figure.colorbar(colours, cax=ax.inset_axes((1.04, 0, 0.04, 1)), **options)
+    """A bar with an even scale and round ticks, as high as the Axes whatever their proportions."""
+    from matplotlib.ticker import MaxNLocator
+
+    ticks = MaxNLocator(8, steps=[1, 2, 5, 10])
+    place = ax.inset_axes((1.04, 0, 0.04, 1))
+    ax.figure.colorbar(colours, cax=place, spacing="proportional", ticks=ticks, **options)
+
+
+def headline(ax: Axes, title: str, **style: object) -> None:
+    """Put the legend above the Axes, where it hides no data, and the title above the legend."""
+    handles, names = ax.get_legend_handles_labels()
+    kept = [i for i, name in enumerate(names) if name not in _SHARED_LABELS or i == names.index(name)]
+    if not kept:
+        ax.set_title(title)
+        return
+    room = ax.get_position(original=True).width * ax.figure.bbox.width
+    for columns in range(min(len(kept), 4), 0, -1):
+        legend = ax.legend(
+            [handles[i] for i in kept],
+            [names[i] for i in kept],
+            loc="lower center",
+            bbox_to_anchor=(0.5, 1),
+            borderaxespad=0.4,
+            ncols=columns,
+            fontsize="small",
+            **style,
+        )
+        if legend.get_window_extent().width <= room:
+            break
+    height = legend.get_window_extent().height * 72 / ax.figure.dpi
+    ax.set_title(title, y=1, pad=height + 3 * _LEGEND_GAP)
+
+
+def check_style(label: object, color: object) -> None:
+    """Refuse a label or a colour that matplotlib cannot draw, before any value is computed."""
+    _pyplot()
+    from matplotlib.colors import is_color_like
+
+    if label is not None and not isinstance(label, str):
+        raise ChristoffelError(f"a label must be text, not {shorten(repr(label))}")
+    if color is not None and not is_color_like(color):
+        raise ChristoffelError(f'{shorten(repr(color))} is no colour of matplotlib, such as "red" or "C1"')
 
 
 def labels(names: Iterable[object]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from ..algebra.precision import working_precision
 from ..errors import ChristoffelError
 from ..functions.function import ChristoffelFunction
 from ..measures.formulas import NoDensityError
-from .canvas import WIDE, Axes, axes, colour_bar
+from .canvas import WIDE, Axes, Colour, axes, check_style, colour_bar
 from .view import View
 
 
@@ -46,6 +46,8 @@ def density(
     at: object = None,
     window: object = None,
     resolution: object = None,
+    label: str | None = None,
+    color: Colour | None = None,
 ) -> Axes:
     """The density estimate of Corollary 4.11 beside the density, in one or two variables.
 
@@ -55,6 +57,7 @@ def density(
     >>> [line.get_label() for line in ec.plot.density(ec.christoffel(ec.jacobi("x", 2, 1), 20), "1/4").lines]
     ['density', 'estimate, $n$ = 20']
     """
+    check_style(label, color)
     if isinstance(function, ChristoffelFunction):
         if epsilon is None and not function._assembly.side:
             raise ChristoffelError("a density estimate needs epsilon, the side of the box")
@@ -76,15 +79,19 @@ def density(
         top = max(1.25 * top, ax.get_ylim()[1] * ax.has_data())
         if "density" in panels:
             ax.plot(*view.places(count), panels["density"], "k--", label="density")
-        ax.plot(*view.places(count), panels["estimate"], label=f"estimate, $n$ = {function.n}")
+        name = f"estimate, $n$ = {function.n}" if label is None else label
+        ax.plot(*view.places(count), panels["estimate"], label=name, color=color)
         ax.set(ylabel="density", ylim=(0, top))
         return view.frame(ax, view.title("density estimate"))
+    from matplotlib.colors import LinearSegmentedColormap
+
+    shades = "Blues" if color is None else LinearSegmentedColormap.from_list("density", ["white", color])
     ax = axes(ax, WIDE)
     ax.set_axis_off()
     ax.set_title(view.title("density estimate"))
     for i, (name, values) in enumerate(panels.items()):
-        panel = ax.inset_axes((0.06 + i * 0.96 / len(panels), 0.1, 0.96 / len(panels) - 0.1, 0.8))
-        mesh = panel.pcolormesh(*view.places(count), values, vmin=0, vmax=top, cmap="Blues", rasterized=True)
-        view.frame(panel, name)
+        panel = ax.inset_axes((0.06 + i * 0.96 / len(panels), 0.1, 0.96 / len(panels) - 0.1, 0.72))
+        mesh = panel.pcolormesh(*view.places(count), values, vmin=0, vmax=top, cmap=shades, rasterized=True)
+        view.frame(panel, label if name == "estimate" and label is not None else name)
     colour_bar(panel, mesh, label="density", extend="max" if cut else "neither")
     return ax

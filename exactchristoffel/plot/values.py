@@ -1,8 +1,11 @@
 """Pictures of a function's values."""
 
 import math
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+from flint import fmpq
 
 from ..algebra.names import sequence
 from ..errors import ChristoffelError, context, shorten
@@ -14,8 +17,9 @@ from ..functions.function import ChristoffelFunction
 from ..functions.sublevel import SublevelSet
 from ..measures.measure import Measure, check_measure
 from ..settings import progress
-from .canvas import Axes, assignment, axes, colour_bar
+from .canvas import Axes, Colour, assignment, axes, check_style, colour_bar, headline
 from .view import View
+from .windows import contains
 
 _LOG_10 = math.log(10)
 _BANDS = 14
@@ -32,6 +36,8 @@ def curve(
     window: object = None,
     log: bool = True,
     resolution: object = 801,
+    label: str | None = None,
+    color: Colour | None = None,
 ) -> Axes:
     """A function (1) or (19) along one variable, by default as its decimal logarithm, over the support.
 
@@ -39,9 +45,12 @@ def curve(
     >>> ec.plot.curve(ec.christoffel(ec.legendre("x"), 8)).get_xlabel()
     '$x$'
     """
+    check_style(label, color)
     view, ax = View(function, (1,), variables, at, window), axes(ax)
     values = view.values(resolution, log=log) / (_LOG_10 if log else 1)
-    ax.plot(*view.places(resolution), values, label=f"${view.symbol}$")
+    ax.plot(
+        *view.places(resolution), values, label=f"${view.symbol}$" if label is None else label, color=color
+    )
     ax.set_ylabel(r"$\log_{10}$ of the value" if log else "value")
     return view.frame(ax, view.title(f"${view.symbol}$"))
 
@@ -65,6 +74,8 @@ def contours(
     at: object = None,
     window: object = None,
     resolution: object = 201,
+    label: str | None = None,
+    color: Colour | None = None,
 ) -> Axes:
     """The decimal logarithm of a function (1) or (19) in two variables, with the support or the samples.
 
@@ -73,6 +84,7 @@ def contours(
     >>> ec.plot.contours(Gamma, at={"y": 0}, resolution=41).get_ylabel()
     '$z$'
     """
+    check_style(label, color)
     view, ax = View(function, (2,), variables, at, window), axes(ax)
     from matplotlib.colors import BoundaryNorm
 
@@ -81,8 +93,8 @@ def contours(
     bands = ax.contourf(
         *view.places(resolution), logs, levels, norm=BoundaryNorm(levels, 256), cmap="viridis"
     )
-    colour_bar(ax, bands, label=rf"$\log_{{10}} {view.symbol}$", ticks=levels, format="%g")
-    return view.frame(ax, view.title(f"${view.symbol}$"), "white")
+    colour_bar(ax, bands, label=rf"$\log_{{10}} {view.symbol}$" if label is None else label, format="%g")
+    return view.frame(ax, view.title(f"${view.symbol}$"), "white" if color is None else color)
 
 
 def sublevel_set(
@@ -93,6 +105,8 @@ def sublevel_set(
     at: object = None,
     window: object = None,
     resolution: object = 301,
+    label: str | None = None,
+    color: Colour | None = None,
 ) -> Axes:
     """A sublevel set (remark (4) after equation (19)) in one or two variables, with the support or the samples.
 
@@ -104,6 +118,7 @@ def sublevel_set(
     if not isinstance(sublevel, SublevelSet):
         raise ChristoffelError(f"expected a set, as .sublevel(level) makes it, not {shorten(repr(sublevel))}")
     check_numeric(sublevel._formula)
+    check_style(label, color)
     view, ax = View(sublevel.function, (1, 2), variables, at, window), axes(ax)
     if sublevel._level <= 0:
         raise ChristoffelError("the level must be positive: the set is empty")
@@ -114,18 +129,36 @@ def sublevel_set(
         if not any(np.take(inside, [0, -1], axis).any() for axis in range(inside.ndim)):
             break
         view.widen()
-    logs, places, colour = view.values(resolution, log=True), view.places(resolution), f"C{len(ax.patches)}"
+    logs, places = view.values(resolution, log=True), view.places(resolution)
+    colour = f"C{len(ax.patches)}" if color is None else color
     name = assignment(f"${view.symbol}$", sublevel._level, "≤")
     if len(places) == 1:
         ax.plot(*places, logs / _LOG_10, color=colour, linewidth=1)
-        ax.plot(
-            *places, np.where(logs <= level, level / _LOG_10, np.nan), color=colour, alpha=0.45, linewidth=6
-        )
+        # The markers show a piece that holds a single point of the grid, as one around an atom may.
+        within = logs <= level
+        alone = within & ~np.pad(within, 1)[2:] & ~np.pad(within, 1)[:-2]
+        heights = np.where(within, level / _LOG_10, np.nan)
+        ax.plot(*places, heights, "s-", markevery=alone.tolist(), color=colour, alpha=0.45, linewidth=6)
         ax.set_ylabel(r"$\log_{10}$ of the value")
     else:
-        ax.contourf(*places, logs, [min(logs.min(), level) - 1, level], colors=colour, alpha=0.45)
-    ax.fill([], [], color=colour, alpha=0.45, label=name)
+        ax.contourf(*places, logs, [min(logs.min(), level) - 1, level], colors=[colour], alpha=0.45)
+    ax.fill([], [], color=colour, alpha=0.45, label=name if label is None else label)
     return view.frame(ax, view.title(name))
+
+
+def _for_each(option: Any, count: int, name: str) -> list[Any]:
+    if not isinstance(option, list):
+        return [option] * count
+    if len(option) != count:
+        raise ChristoffelError(f"{name} lists {len(option)} values for {count} points")
+    return option
+
+
+def _point_label(place: Mapping[str, fmpq], number: int, inside: bool | None) -> str:
+    name = f"({', '.join(map(str, place.values()))})"
+    if len(name) > 32:
+        name = f"point {number}"
+    return name + {True: ", in the support", False: ", outside", None: ""}[inside]
 
 
 def growth(
@@ -138,6 +171,8 @@ def growth(
     graph: object = None,
     order: object = None,
     assume_markov: bool = False,
+    label: str | list[str] | None = None,
+    color: Colour | list[Colour] | None = None,
 ) -> Axes:
     """The decimal logarithm of Γ_n at some points against n: the dichotomy of Theorem 4.7.
 
@@ -150,21 +185,23 @@ def growth(
         places = [read_point(point, names) for point in sequence(points, "it")]
     if not places:
         raise ChristoffelError("there are no points")
+    styles = list(zip(_for_each(label, len(places), "label"), _for_each(color, len(places), "color")))
+    for style in styles:
+        check_style(*style)
     gammas = [
         rational_christoffel(measure, n, basis, graph, order=order, assume_markov=assume_markov) for n in ns
     ]
     logs = np.array([gamma.log(places) for gamma in progress(gammas, "degrees")]) / _LOG_10
     support = measure._source.support(names)
-    for i, (place, column) in enumerate(zip(places, logs.T), 1):
-        name = text if len(text := f"({', '.join(map(str, place.values()))})") <= 32 else f"point {i}"
-        outside = support and not support.subs(place).fold(lambda wall: wall.constant >= 0, all, any)
-        ax.plot(
-            ns,
-            column,
-            "s--" if outside else "o-",
-            label=name + (", outside" if outside else ", in the support") * bool(support),
-        )
-    ax.set(xlabel="$n$", ylabel=rf"$\log_{{10}} \{gammas[0]._formula.letter}_n$", title="Growth in $n$")
+    atoms = set(zip(*measure._source.samples(names) or ()))
+    for number, (place, column, (text, colour)) in enumerate(zip(places, logs.T, styles), 1):
+        inside = contains(support, place) if support else None
+        if tuple(place[name] for name in names) in atoms:
+            inside = True
+        if text is None:
+            text = _point_label(place, number, inside)
+        ax.plot(ns, column, "s--" if inside is False else "o-", label=text, color=colour)
+    ax.set(xlabel="$n$", ylabel=rf"$\log_{{10}} \{gammas[0]._formula.letter}_n$")
     ax.locator_params(axis="x", integer=True)
-    ax.legend(fontsize="small")
+    headline(ax, "Growth in $n$")
     return ax

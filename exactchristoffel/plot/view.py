@@ -1,5 +1,6 @@
 """The line or plane that a picture shows, with the support in it."""
 
+from collections import Counter
 from functools import cached_property
 
 import numpy as np
@@ -12,12 +13,22 @@ from ..errors import ChristoffelError, shorten
 from ..functions.certified import check_grid, check_numeric
 from ..functions.function import ChristoffelFunction
 from ..functions.notation import Notation
-from .canvas import Axes, assignment, labels
-from .windows import check_drawable, default_window, depth, mean_and_deviation, read_window
+from .canvas import Axes, Colour, assignment, headline, labels
+from .windows import (
+    check_drawable,
+    contains,
+    default_window,
+    depth,
+    mean_and_deviation,
+    narrow_parts,
+    read_window,
+)
 
 _OUTLINE_POINTS = 401
 _MOST_FIXED_LISTED = 4
-_SHARED_LABELS = ("support", "samples", "density")
+_MOST_ATOMS_ON_GRID = {1: 20_000, 2: 60}
+"""Along each axis, on a line and in a plane."""
+_MOST_ELONGATED = 5
 _MOST_SAMPLES_OPAQUE = 1000
 
 
@@ -65,12 +76,24 @@ class View:
                 self.window[name] = (low - (high - low) / 4, high + (high - low) / 4)
 
     def lines(self, count: object) -> list[list[fmpq]]:
+        """Evenly spaced values of each variable, and those where the function has a dip that they would miss."""
         if (steps := natural(count, "the resolution") - 1) < 1:
             raise ChristoffelError("the resolution must be at least 2")
         check_grid([steps + 1] * len(self.names))
-        return [
-            [low + (high - low) * k / steps for k in range(steps + 1)] for low, high in self.window.values()
-        ]
+        lines = []
+        for axis, (name, (low, high)) in enumerate(self.window.items()):
+            step = (high - low) / steps
+            special = self._atoms(axis)
+            if self.support and len(self.names) == 1:
+                special += narrow_parts(self.support, name, step)
+            even = [low + step * k for k in range(steps + 1)]
+            lines.append(sorted({*even, *(x for x in special if low <= x <= high)}))
+        return lines
+
+    def _atoms(self, axis: int) -> list[fmpq]:
+        """The coordinates of the samples along an axis. If there are too many, the most frequent."""
+        counts = Counter(self.samples[axis] if self.samples else ())
+        return [x for x, _ in counts.most_common(_MOST_ATOMS_ON_GRID[len(self.names)])]
 
     def places(self, count: object) -> list[np.ndarray]:
         return [np.array(list(map(float, line))) for line in self.lines(count)]
@@ -94,42 +117,32 @@ class View:
             )
         notes += ["graph assumed"] * assembly.assumed
         notes += ["samples projected"] * bool(self.samples and self.fixed)
-        notes += ["no support in view"] * bool(self.support and self._depth.max() < 0)
+        notes += ["no support in view"] * bool(self.support and self.fixed and self._depth.max() < 0)
         return "\n".join(filter(None, [",  ".join(parts), ";  ".join(notes)]))
 
-    def frame(self, ax: Axes, title: str, colour: str = "black") -> Axes:
+    def frame(self, ax: Axes, title: str, colour: Colour = "black") -> Axes:
         """Adds the support or the samples, the labels and the proportions, beside what earlier calls drew."""
         again = not ax.get_autoscalex_on() and ax.get_xlabel() == self.labels[self.names[0]]
         if self.support:
             self._draw_support(ax, colour)
-        elif self.samples:
+        if self.samples:
             self._draw_samples(ax, np.array([list(map(float, column)) for column in self.samples]), colour)
         for axis, (name, ends) in zip("xy", self.window.items()):
             shown = [*map(float, ends), *(getattr(ax, f"get_{axis}lim")() if again else ())]
             ax.set(**{f"{axis}label": self.labels[name], f"{axis}lim": (min(shown), max(shown))})
         if len(self.names) == 2:
-            alike = 1 / 3 <= np.ptp(ax.get_xlim()) / np.ptp(ax.get_ylim()) <= 3
-            ax.set_aspect("equal" if alike and not self.samples else "auto")
-        ax.set_title(title if not again or title == ax.get_title() else "")
-        handles, names = ax.get_legend_handles_labels()
-        kept = [i for i, name in enumerate(names) if name not in _SHARED_LABELS or i == names.index(name)]
-        if kept:
-            # In a plane the legend is grey, so that a white outline shows in it.
-            style = {"loc": "upper right", "facecolor": "0.8"} if len(self.names) == 2 else {}
-            ax.legend(
-                [handles[i] for i in kept],
-                [names[i] for i in kept],
-                fontsize="small",
-                framealpha=0.9,
-                **style,
-            )
+            alike = 1 / _MOST_ELONGATED <= np.ptp(ax.get_xlim()) / np.ptp(ax.get_ylim()) <= _MOST_ELONGATED
+            ax.set_aspect("equal" if alike else "auto")
+        # The legend is grey where a white outline must show in it.
+        background = "0.8" if colour == "white" else "inherit"
+        headline(ax, title if not again or title == ax.get_title() else "", facecolor=background)
         return ax
 
-    def _draw_samples(self, ax: Axes, columns: np.ndarray, colour: str) -> None:
+    def _draw_samples(self, ax: Axes, columns: np.ndarray, colour: Colour) -> None:
         crowding = min(1, _MOST_SAMPLES_OPAQUE / columns.shape[1]) ** 0.5
         style = {"color": colour, "alpha": crowding, "rasterized": True, "label": "samples"}
         if len(columns) == 2:
-            ax.plot(*columns, ".", markersize=1 + 2 * crowding, **style)
+            ax.plot(*columns, ".", markersize=1 + (6 if columns.shape[1] <= 20 else 2) * crowding, **style)
         else:
             ax.plot(
                 columns[0], np.full(columns.shape[1], 0.02), "|", transform=ax.get_xaxis_transform(), **style
@@ -141,13 +154,18 @@ class View:
         assert self.support
         return depth(self.support, self.window, _OUTLINE_POINTS).T
 
-    def _draw_support(self, ax: Axes, colour: str) -> None:
-        places, inside = self.places(_OUTLINE_POINTS), self._depth
+    def _draw_support(self, ax: Axes, colour: Colour) -> None:
+        assert self.support
+        if len(self.names) == 1:
+            line = self.lines(_OUTLINE_POINTS)[0]
+            covered = [contains(self.support, {self.names[0]: x}) for x in line]
+            if any(covered):
+                band = {"transform": ax.get_xaxis_transform(), "color": "0.9", "zorder": 0}
+                ax.fill_between(list(map(float, line)), 0, 1, where=covered, label="support", **band)
+            return
+        places = [np.linspace(float(low), float(high), _OUTLINE_POINTS) for low, high in self.window.values()]
         # Just below zero, so that a wall between two cells of the support is not drawn.
         level = -1e-9
-        if len(self.names) == 1 and level < inside.max():
-            band = {"transform": ax.get_xaxis_transform(), "color": "0.9", "zorder": 0}
-            ax.fill_between(places[0], 0, 1, where=inside > level, label="support", **band)
-        elif inside.min() < level < inside.max():
-            ax.contour(*places, inside, [level], colors=colour, linewidths=1.2, linestyles="solid")
+        if self._depth.min() < level < self._depth.max():
+            ax.contour(*places, self._depth, [level], colors=[colour], linewidths=1.2, linestyles="solid")
             ax.plot([], [], color=colour, linewidth=1.2, label="support")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import reduce
+from itertools import chain, pairwise
 
 import numpy as np
 from flint import arb, fmpq
@@ -39,6 +40,10 @@ def depth(support: NestedSet, window: Window, count: int) -> np.ndarray:
         height, lambda parts: reduce(np.minimum, parts, 1.0), lambda parts: reduce(np.maximum, parts)
     )
     return np.broadcast_to(heights, [count] * len(names))
+
+
+def contains(support: NestedSet, point: Mapping[str, fmpq]) -> bool:
+    return bool(support.fold(lambda wall: wall.subs(point).constant >= 0, all, any))
 
 
 def mean_and_deviation(source: Source, name: str) -> tuple[fmpq, fmpq]:
@@ -88,20 +93,50 @@ def _searched(support: NestedSet, spread: Window) -> list[Range]:
     return ranges
 
 
+def _boxes(support: NestedSet, names: Names) -> list[list[Range]]:
+    """The bounds of each member of a union, which the union loses if another member is unbounded."""
+    if len(support.unions) != 1:
+        return []
+    members = (NestedSet.all_of([NestedSet(support.walls), member]) for member in support.unions[0])
+    return [box for member in members if (box := member.box(names))]
+
+
+def narrow_parts(support: NestedSet, name: str, step: fmpq) -> list[fmpq]:
+    """On a line, the ends and middles of the pieces and gaps of a set that a grid of this step could miss."""
+
+    def roots(wall: Poly) -> list[fmpq]:
+        if dict(wall.degrees) != {name: 1}:
+            return []
+        terms = wall.terms((name,))
+        return [-terms.get((0,), fmpq(0)) / terms[(1,)]]
+
+    def joined(parts: list[list[fmpq]]) -> list[fmpq]:
+        return list(chain(*parts))
+
+    ends = sorted(set(support.fold(roots, joined, joined)))
+    return [x for a, b in pairwise(ends) if b - a < 2 * step for x in (a, (a + b) / 2, b)]
+
+
 def default_window(
     source: Source, names: Names, support: NestedSet | None, samples: list[list[fmpq]] | None
 ) -> Window:
-    """Around the support, or else around the samples and the bulk of the measure."""
+    """Around the samples and the support. Where that has no known end, around the bulk of the measure."""
     spread = {name: mean_and_deviation(source, name) for name in names}
     ranges: list[Range] = (support and support.box(names)) or [(None, None)] * len(names)
     if support and any(None in ends for ends in ranges):
         ranges = [found if None in ends else ends for ends, found in zip(ranges, _searched(support, spread))]
+    boxes = _boxes(support, names) if support and any(None in ends for ends in ranges) else []
     window = {}
     for axis, ((name, (mean, deviation)), (low, high)) in enumerate(zip(spread.items(), ranges)):
-        if low is None or high is None or low >= high:
-            reach = deviation * _DEVIATIONS_SHOWN
-            low, high = (min(samples[axis]), max(samples[axis])) if samples else (mean - reach, mean + reach)
-            low, high = min(low, mean - deviation), max(high, mean + deviation)
+        if low is not None and high is not None and low >= high:
+            low = high = None
+        # Samples alone show where the measure lies, unless it has a density too.
+        reach = deviation if samples and not support else deviation * _DEVIATIONS_SHOWN
+        shown = [mean - reach if low is None else low, mean + reach if high is None else high]
+        if samples:
+            shown += samples[axis]
+        shown += [end for box in boxes for end in box[axis] if end is not None]
+        low, high = min(shown), max(shown)
         margin = (high - low) * _MARGINS[len(names)]
         window[name] = (low - margin, high + margin)
     return window
