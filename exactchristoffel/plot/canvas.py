@@ -56,7 +56,7 @@ def colour_bar(ax: Axes, colours: object, **options: object) -> None:
 
     ticks = MaxNLocator(8, steps=[1, 2, 5, 10])
     place = ax.inset_axes((1.04, 0, 0.04, 1))
-    ax.figure.colorbar(colours, cax=place, spacing="proportional", ticks=ticks, **options)
+    ax.figure.colorbar(colours, cax=place, spacing="proportional", ticks=ticks, **options).minorticks_off()
 
 
 def headline(ax: Axes, title: str, **style: object) -> None:
