@@ -2,17 +2,29 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Sequence
+from math import comb
+
+from ..settings import check_limit
 
 Adjacency = list[set[int]]
 _MOST_NEIGHBOURS_FOR_FILL = 40
 
 
+def check_edges(count: int) -> None:
+    check_limit("terms", count, "the graph, with a term for each edge,")
+
+
 def adjacency(size: int, groups: Iterable[Iterable[int]]) -> Adjacency:
     """The graph in which each group is a clique."""
     neighbours: Adjacency = [set() for _ in range(size)]
+    ends = 0
     for group in set(map(frozenset, groups)):
+        check_edges(comb(len(group), 2))
         for vertex in group:
+            ends -= len(neighbours[vertex])
             neighbours[vertex] |= group
+            ends += len(neighbours[vertex])
+        check_edges((ends - size) // 2)
     for vertex, others in enumerate(neighbours):
         others.discard(vertex)
     return neighbours

@@ -62,7 +62,10 @@ def build_tree(
 ) -> JunctionTree[V]:
     """The junction tree of the graph in which each group is a clique."""
     index = {vertex: i for i, vertex in enumerate(vertices)}
-    graph = adjacency(len(vertices), ([index[vertex] for vertex in group] for group in groups))
+    numbered = [{index[vertex] for vertex in group} for group in groups]
+    if any(len(group) == len(vertices) for group in numbered):
+        return JunctionTree((tuple(vertices),), ())  # A complete graph needs no list of its edges.
+    graph = adjacency(len(vertices), numbered)
     chordal = complete(graph) if order is None else eliminate(graph, [index[vertex] for vertex in order])
     cliques: list[set[int]] = []
     parents: list[int] = []

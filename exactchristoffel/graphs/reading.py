@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import combinations
+from math import comb
 from typing import Any, TypeVar
 
 import networkx as nx
 
 from ..algebra.names import Names, lookup, select, sequence
 from ..errors import ChristoffelError, shorten
+from .completion import check_edges
 from .groups import groups_of
 from .junction_tree import JunctionTree, build_tree
 
@@ -71,7 +73,9 @@ def graph_of(vertices: Iterable[V], groups: Iterable[Iterable[V]]) -> nx.Graph:
     """The graph in which each group is a clique."""
     graph = nx.Graph()
     graph.add_nodes_from(vertices)
-    graph.add_edges_from(pair for group in groups for pair in combinations(group, 2))
+    for group in map(tuple, groups):
+        check_edges(comb(len(group), 2))
+        graph.add_edges_from(combinations(group, 2))
     return graph
 
 
@@ -100,10 +104,13 @@ def marginal_groups(groups: Sequence[Names], kept: Names) -> list[Names]:
 
 def missing_edges(needed: Iterable[Names], given: Iterable[Names]) -> Iterable[tuple[str, str]]:
     """The pairs that interact in `needed` but not in `given`."""
-    holders = defaultdict(set)
+    holders: dict[str, set[int]] = defaultdict(set)
     for i, group in enumerate(given):
         for name in group:
             holders[name].add(i)
-    return (
-        (a, b) for group in needed for a, b in combinations(group, 2) if holders[a].isdisjoint(holders[b])
-    )
+    for group in needed:
+        if len(group) > 2 and set.intersection(*(holders[name] for name in group)):
+            continue  # One given group holds all its pairs, of which there may be very many.
+        for a, b in combinations(group, 2):
+            if holders[a].isdisjoint(holders[b]):
+                yield a, b
