@@ -1,41 +1,16 @@
 """The junction tree of a measure: from its own graph, or from the user's after a check."""
 
 import re
-from itertools import combinations
-
-import networkx as nx
 
 from ..algebra.names import Names
-from ..algebra.polynomial import Poly
 from ..errors import ChristoffelError, unknown
 from ..graphs.junction_tree import JunctionTree, build_tree
 from ..graphs.reading import missing_edges, read_groups, read_order
 from ..graphs.separations import graph_separations
+from .chow_liu import chow_liu
 from .independence import findings
 from .measure import Measure
 from .source import Source
-
-
-def chow_liu(source: Source) -> list[Names]:
-    """The spanning tree of greatest Gaussian mutual information, which is that of the squared correlations.
-
-    These are rational, so no float chooses an edge. Ties go to the earlier pair of variables.
-    """
-    names, d = source.variables, len(source.variables)
-    pairs = list(combinations(range(d), 2))
-    keys = [(), *((i,) for i in range(d)), *((i, i) for i in range(d)), *pairs]
-    moment = dict(zip(keys, source.moments(names, [tuple(map(key.count, range(d))) for key in keys])))
-    if any(Poly.of(value).degrees for value in moment.values()):
-        raise ChristoffelError("the Chow-Liu tree needs values for the parameters")
-    covariance = {
-        key: Poly.of(moment[key] * moment[()] - moment[key[:1]] * moment[key[1:]]).constant
-        for key in keys[d + 1 :]
-    }
-    for i in (i for i in range(d) if not covariance[i, i]):
-        raise ChristoffelError(f"{names[i]} is constant, so it has no correlations; leave it out")
-    pairs.sort(key=lambda p: -(covariance[p] ** 2) / covariance[p[0], p[0]] / covariance[p[1], p[1]])
-    ranked = nx.Graph((i, j, {"weight": rank}) for rank, (i, j) in enumerate(pairs))
-    return [(names[i], names[j]) for i, j in nx.minimum_spanning_tree(ranked).edges]
 
 
 def stated_groups(source: Source, graph: object) -> list[Names]:
