@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
-from math import isqrt, prod
+from functools import cache, partial
+from itertools import accumulate
+from math import comb, isqrt, prod
+from operator import mul, truediv
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpq_poly
 
 from ..algebra.matrices import Rows, is_positive_definite, is_positive_semidefinite
 from ..algebra.names import Names
@@ -80,10 +82,44 @@ class Ellipsoid(NamedTuple):
 def _means(centre: Sequence[fmpq], shape: Rows, exponents: Sequence[Exponent]) -> list[fmpq]:
     """A Gaussian of the same shape differs only in the law of the radius."""
     d = len(centre)
+    if not any(shape[i][j] for i in range(d) for j in range(i)):
+        return _upright_means(centre, [shape[i][i] for i in range(d)], exponents)
     central = gaussian_moments(shape, exponents)
     radial = {k: prod(range(d + 2, d + k + 1, 2)) for k in set(map(sum, central))}
     table = translated({e: value / radial[sum(e)] for e, value in central.items()}, centre)
     return [table[exponent] for exponent in exponents]
+
+
+def _upright_means(
+    centre: Sequence[fmpq], squares: Sequence[fmpq], exponents: Sequence[Exponent]
+) -> list[fmpq]:
+    """Return the means on an ellipsoid along the axes, given the squares of its half-axes.
+
+    The Gaussian's variables are then independent, so its moment is a product. Scaling its covariance
+    by t marks the central moments of degree 2k by t^k, and these share one radial factor.
+    """
+
+    @cache
+    def moment(axis: int, power: int) -> fmpq_poly:
+        return fmpq_poly(
+            [
+                comb(power, k)
+                * prod(range(1, k, 2))
+                * squares[axis] ** (k // 2)
+                * centre[axis] ** (power - k)
+                for k in range(0, power + 1, 2)
+            ]
+        )
+
+    d, highest = len(centre), max(map(sum, exponents))
+    radial = list(accumulate(range(d + 2, d + highest + 1, 2), mul, initial=1))
+    means = []
+    for exponent in exponents:
+        graded = prod(
+            (moment(axis, power) for axis, power in enumerate(exponent) if power), start=fmpq_poly([1])
+        )
+        means.append(sum(map(truediv, graded.coeffs(), radial), fmpq(0)))
+    return means
 
 
 def unit_ball_volume(d: int) -> fmpq:
