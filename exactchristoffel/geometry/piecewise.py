@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
+from math import prod
 from operator import mul
 from typing import NamedTuple
 
@@ -68,9 +69,16 @@ def combine(first: Pieces, second: Pieces, operation: Callable[[Poly, Poly], Pol
 
 
 def multiply(factors: Iterable[Pieces]) -> list[Piece]:
-    result = [Piece(SPACE, ONE)]
-    for factor in sorted(factors, key=len):
-        result = combine(result, factor)
+    """Return the product. Factors of one piece are intersected at once, as a polytope may have thousands."""
+    factors = sorted(factors, key=len)
+    single = [factor[0] for factor in factors if len(factor) == 1]
+    cell = single[0].cell if len(single) == 1 else make_cell(SPACE.union(*(piece.cell for piece in single)))
+    if cell is None:
+        return []
+    result = [Piece(cell, prod((piece.value for piece in single), start=ONE))]
+    for factor in factors:
+        if len(factor) != 1:
+            result = combine(result, factor)
     return result
 
 
