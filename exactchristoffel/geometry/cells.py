@@ -12,8 +12,10 @@ from flint import fmpq
 from ..algebra.names import Names
 from ..algebra.numbers import common_denominator
 from ..algebra.polynomial import Poly, total
+from ..settings import check_limit
 from .cones import Cone, dot, generators
 
+_STEPS_PER_TERM = 100
 Range = tuple[fmpq | None, fmpq | None]
 """The ends of an interval. None is an infinite end."""
 
@@ -105,6 +107,8 @@ def polyhedra(constraints: Cell) -> list[Polyhedron] | None:
     """The independent parts, so that a box in many variables never lists its vertices."""
     parts = []
     for names, members in independent(halfspaces(constraints)):
+        steps = len(members) ** 2 * len(names)
+        check_limit("terms", steps // _STEPS_PER_TERM, f"a polytope with {len(members):,} inequalities")
         # Upper bounds go last: a simplex typed inside its cube then never builds the cube.
         members.sort(key=lambda h: (len(h.terms) == 1 and 1 + (h.terms[0][1] < 0), h))
         rows = [(h.offset, *map(dict(h.terms).get, names, [0] * len(names))) for h in members]

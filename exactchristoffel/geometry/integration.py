@@ -33,6 +33,9 @@ def lowered(exponent: Exponent, axis: int, by: int = 1) -> Exponent:
 def closed_downwards(exponents: Iterable[Exponent]) -> list[list[Exponent]]:
     """The exponents and all below them, by total degree."""
     given = sorted(exponents, key=sum)
+    # The largest exponent alone may bring in too many others, each of which costs a step for every variable.
+    others = prod(power + 1 for power in given[-1]) - len(given)
+    check_limit("terms", others * sum(map(bool, given[-1])), "the table of moments")
     levels: list[set[Exponent]] = [set() for _ in range(sum(given[-1]) + 1)]
     for exponent in given:
         levels[sum(exponent)].add(exponent)

@@ -10,10 +10,12 @@ from ..algebra.polynomial import ONE, ZERO, Poly, total
 from ..algebra.quotient import expand, multiplied, whole_exponent
 from ..algebra.syntax import Node, negated
 from ..errors import ChristoffelError
+from ..settings import check_limit
 from .cells import Cell, Halfspace, cut
 from .piecewise import Piece, check_pieces, combine, join, merge
 from .signs import evident_sign
 
+_MOST_VARIABLES_CUT_CHEAPLY = 8
 Split = tuple[list[Cell], list[Cell]]
 """The cells where something holds, and those where it does not."""
 
@@ -55,6 +57,11 @@ class Reader:
             gap = combine(
                 self.pieces(cell, node.args[0]), self.pieces(cell, node.args[1]), lambda a, b: a - b
             )
+            variables = len({name for _, value in gap for name in value.degrees})
+            if len(gap) > 1 and variables > _MOST_VARIABLES_CUT_CHEAPLY:
+                check_limit(
+                    "pieces", len(gap) * variables, f"the condition {node}, in {variables} variables,"
+                )
             slack = self.slack if node.kind == ">=" else -self.slack
             sides = [self.by_sign(part, value + slack, zero_inside=node.kind == ">=") for part, value in gap]
             return join([c for side in sides for c in side[0]]), join([c for side in sides for c in side[1]])

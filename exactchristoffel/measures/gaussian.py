@@ -16,11 +16,14 @@ from ..geometry.cells import SPACE
 from ..geometry.ellipsoids import gaussian_moments
 from ..geometry.integration import translated
 from ..geometry.piecewise import Piece
+from ..settings import check_limit
 from .elimination import Block
 from .factoring import Factored
 from .formulas import Cases, plain_expr
 from .measure import Measure, all_symbols
 from .source import Source
+
+_STEPS_PER_TERM = 200
 
 
 class Gaussian(Source):
@@ -85,18 +88,22 @@ def gaussian(
     if covariance is not None and precision is not None:
         raise ChristoffelError("give the covariance or the precision, not both")
 
+    check_limit("terms", len(names) ** 2, "the covariance matrix")
+
     def vector(values: object, what: str) -> list[fmpq]:
         return [read_number(value, what) for value in in_order(values, names, what)]
 
     what, given = ("the covariance", covariance) if precision is None else ("the precision", precision)
+    centre = vector([0] * len(names) if mean is None else mean, "the mean")
     if given is None:
-        given = [[int(row == column) for column in names] for row in names]
+        identity = fmpq_mat([[int(row == column) for column in names] for row in names])
+        return Measure(Gaussian(names, centre, identity, identity), symbols)
+    check_limit("terms", len(names) ** 3 // _STEPS_PER_TERM, f"the inversion of {what}")
     rows = in_order(_with_both_axes_labelled(given), names, what)
     matrix = fmpq_mat([vector(row, f"a row of {what}") for row in rows])
     if matrix != matrix.transpose():
         raise ChristoffelError(f"{what} is not symmetric")
     if not is_positive_definite(matrix):
         raise ChristoffelError(f"{what} is not positive definite")
-    centre = vector([0] * len(names) if mean is None else mean, "the mean")
     pair = (matrix, matrix.inv()) if precision is None else (matrix.inv(), matrix)
     return Measure(Gaussian(names, centre, *pair), symbols)
