@@ -53,6 +53,8 @@ def test_square_lists_of_groups(groups):
         *((m, "matrix") for m in (MATRIX, MATRIX.tolist(), MATRIX > 0, MATRIX / 2, 7 * MATRIX, np.eye(2))),
         ([[0, 1, 2], [1, 0, 3], [2, 3, 0]], "matrix"),
         ([[1, 1, 0], [0, 1, 1]], "matrix"),
+        (((0, 0), (0, 0)), "matrix"),
+        (((0, 0.5), (0.5, 0)), "matrix"),
         (sympy.Matrix(MATRIX), "matrix"),
         (nx.to_pandas_adjacency(PATH), "from_pandas_adjacency"),
         *(

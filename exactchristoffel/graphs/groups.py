@@ -90,8 +90,7 @@ def _from_neighbours(graph: Mapping[Any, Any]) -> Groups:
 
 def _from_list(items: list[Any]) -> Groups:
     groups = [_members(item, "each group of a graph") for item in items]
-    two_edges = len(items) == 2 and all(isinstance(item, tuple | Set) and len(item) == 2 for item in items)
-    if not two_edges and _looks_like_a_matrix(groups):
+    if _looks_like_a_matrix(groups) and not _are_two_edges(items):
         raise _matrix_error("looks like a matrix", "from_numpy_array")
     if groups and all(len(group) == 3 for group in groups) and _ends_in_keys_or_weights(groups):
         raise ChristoffelError(
@@ -108,6 +107,13 @@ def _is_number(value: object) -> bool:
 def _is_label(value: object) -> bool:
     """Decide whether a number is of the sort that vertices are numbered with."""
     return isinstance(value, numbers.Integral) and not isinstance(value, bool) and int(value) >= 0
+
+
+def _are_two_edges(items: list[Any]) -> bool:
+    """Decide whether a 2 by 2 table is written as edges are, such as [(0, 1), (1, 0)]."""
+    if len(items) != 2 or not all(isinstance(item, tuple | Set) and len(item) == 2 for item in items):
+        return False
+    return all(_is_label(end) for item in items for end in item) and any(a != b for a, b in items)
 
 
 def _looks_like_a_matrix(rows: Groups) -> bool:
