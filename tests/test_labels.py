@@ -196,7 +196,13 @@ def test_an_interval_for_each_variable():
     assert ec.legendre("x y", [(0, a), sympy.Interval(2, 4)]).mass == 2 * a
     assert ec.jacobi("x y", 1, 0, np.array([(0, 1), (2, 4)])).mass == 1
     assert ec.legendre("x", [(0, 3)]).mass == ec.histogram("x", {"x": [0, 1]}, [3]).mass == 3
-    for wrong in ([(0, 1)] * 3, [(0, 1), 2], [(0, 1), (0, 1, 2)], [(0, 1), (1, 0)]):
+    for wrong in (
+        pd.Series({"y": 0, "x": 2}),
+        [(0, 1)] * 3,
+        [(0, 1), 2],
+        [(0, 1), (0, 1, 2)],
+        [(0, 1), (1, 0)],
+    ):
         with pytest.raises(ec.ChristoffelError, match="interval"):
             ec.legendre("x y", wrong)
 

@@ -207,7 +207,8 @@ def _intervals(given: Any, names: Names) -> list[list[Any]]:
         given = list(given)
     if is_frame(given) and not set(names) <= set(map(str, given.columns)):
         raise ChristoffelError("a data frame of intervals needs a column for each variable")
-    by_name = isinstance(given, Mapping) or is_frame(given)
+    labels = [str(label) for label, _ in labelled(given, names) or []]
+    by_name = isinstance(given, Mapping) or any(label in names for label in labels)
     if by_name or any(map(_is_interval, _ends(given))):
         intervals = [_ends(own) for own in in_order(given, names, "the list of intervals")]
     else:
