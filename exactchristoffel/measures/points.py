@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import sympy
 from flint import fmpq
 
 from ..algebra.names import Names, in_order, is_collection, is_frame, labelled, name_of, sequence
@@ -20,9 +19,7 @@ def read_points(points: Any, names: Names) -> tuple[Columns, tuple[int, ...]]:
 
     The last axis of an array runs over the variables. With one variable that axis may be left out.
     """
-    if is_frame(points):
-        if any(isinstance(label, sympy.Symbol) for label in points.columns):
-            points = points.rename(columns=str)
+    if hasattr(points, "columns"):
         table = read_table(points)
         return dict(zip(names, table.numbers(table.places(names)))), (len(points),)
     if isinstance(points, np.ndarray) and points.dtype.kind not in "OV":
