@@ -2,75 +2,104 @@
 
 import random
 from collections.abc import Iterable
+from contextlib import suppress
 from math import prod
 
 from flint import fmpq
 
 from ..algebra.numbers import sign, simplest_between
-from ..algebra.polynomial import Poly, total
+from ..algebra.polynomial import Poly
 from ..algebra.roots import Point, TooHardError, between, open_samples, real_roots, univariate
-from .cells import Cell, Halfspace, curves, extent, lies_in, polynomials, section
+from .cells import (
+    SPACE,
+    Cell,
+    Halfspace,
+    curves,
+    extent,
+    halfspaces,
+    independent,
+    lies_in,
+    polynomials,
+    section,
+)
+from .certificates import (
+    box_around,
+    by_multiplier,
+    by_subdivision,
+    by_tangent_plane,
+    by_vertices,
+    sign_everywhere,
+    sign_on_box,
+)
+from .descent import low_points
+from .ellipsoids import Ellipsoid
 
-_MOST_BERNSTEIN_COEFFICIENTS = 20_000
 _MOST_VARIABLES_DECOMPOSED = 8
 _SWEEPS = 30
-
-
-def _interval_sign(poly: Poly, box: dict[str, tuple[fmpq, fmpq]]) -> int | None:
-    least = most = fmpq(0)
-    for exponent, coefficient in poly.terms(tuple(box)).items():
-        ends = [coefficient]
-        for (low, high), power in zip(box.values(), exponent):
-            if power:
-                values = [low**power, high**power] + [fmpq(0)] * (low < 0 < high)
-                products = [end * value for end in ends for value in values]
-                ends = [min(products), max(products)]
-        least, most = least + ends[0], most + ends[-1]
-    return 1 if least >= 0 else -1 if most <= 0 else None
-
-
-def _bernstein_sign(poly: Poly, box: dict[str, tuple[fmpq, fmpq]]) -> int | None:
-    """x = (low + high t)/(1 + t) takes t > 0 onto the interval, so coefficients of one sign prove that sign."""
-    if prod(degree + 1 for degree in poly.degrees.values()) > _MOST_BERNSTEIN_COEFFICIENTS:
-        return None
-    for name, (low, high) in box.items():
-        t, degree = Poly.variable(name), poly.degrees.get(name, 0)
-        terms = poly.collect([name]).items()
-        poly = total(value * (t * high + low) ** k * (t + 1) ** (degree - k) for (k,), value in terms)
-    signs = set(map(sign, poly.raw.coeffs()))
-    return signs.pop() if len(signs) == 1 else None
+_STARTS = 12
 
 
 def evident_sign(poly: Poly, cell: Cell) -> int | None:
-    """1 if a cheap test proves poly >= 0 on the cell, -1 if it proves poly <= 0."""
+    """Return 1 if a cheap test proves poly >= 0 on the cell, -1 if it proves poly <= 0, and otherwise None."""
     if not poly.degrees:
         return sign(poly.constant)
     if poly.degree == 1:
         side = Halfspace.where_positive(poly)
         return 1 if lies_in(cell, side) else -1 if lies_in(cell, -side) else None
-    box = {name: extent(cell, name) for name in poly.degrees}
-    if any(None in ends for ends in box.values()):
-        return None
-    return _interval_sign(poly, box) or _bernstein_sign(poly, box)
+    box = box_around(cell, poly.degrees)
+    bounded_sign = None if box is None else sign_on_box(poly, box)
+    return bounded_sign or sign_everywhere(poly)
+
+
+def _certified_sign(poly: Poly, cell: Cell) -> int | None:
+    """Return a sign that holds on the whole cell, by the certificates that need no search."""
+    evident = evident_sign(poly, cell)
+    if evident is not None:
+        return evident
+    for side in (1, -1):
+        if poly * side in cell or by_multiplier(poly * side, cell) or by_vertices(poly * side, cell):
+            return side
+    return None
+
+
+def _point_between_curves(cell: Cell) -> Point | None:
+    """Search the axes through a few simple points first, since a full decomposition needs few variables."""
+    walls = polynomials(cell)
+    names = sorted({name for wall in walls for name in wall.degrees})
+    simple = interior_point(frozenset(halfspaces(cell)), names) or {}
+    centred = dict(simple)
+    for curve in curves(cell):
+        ellipsoid = Ellipsoid.inside(curve, tuple(curve.degrees))
+        if ellipsoid is not None:
+            centred |= zip(ellipsoid.names, ellipsoid.centre)
+    with suppress(TooHardError):
+        for base in (centred, simple):
+            if all(wall(base) > 0 for wall in walls):
+                return base
+            for name in names:
+                fixed = {other: value for other, value in base.items() if other != name}
+                on_axis = next(open_samples([], [wall.subs(fixed) for wall in walls]), None)
+                if on_axis is not None:
+                    return base | on_axis
+        return next(open_samples([], walls), None)
+    return None
 
 
 def interior_point(cell: Cell, names: Iterable[str], generator: random.Random | None = None) -> Point | None:
-    """A simple point strictly inside, or with `generator` a random one."""
+    """Return a simple point strictly inside, or with `generator` a random one. None means that none is found."""
     point: Point = {}
     if curves(cell):
-        try:
-            if (start := next(open_samples([], polynomials(cell)), None)) is None:
-                return None
-        except TooHardError:
+        start = _point_between_curves(cell)
+        if start is None:
             return None
-        point, cell = start, frozenset()
+        point, cell = start, SPACE
     for name in names:
         if name not in point:
             low, high = extent(cell, name)
             point[name] = simplest_between(low, high)
             if generator and low is not None and high is not None:
                 point[name] = low + (high - low) * fmpq(generator.randrange(1, 101), 101)
-            cell = section(cell, {name: point[name]}) or frozenset()
+            cell = section(cell, {name: point[name]}) or SPACE
     return point
 
 
@@ -97,29 +126,59 @@ def _descend(poly: Poly, walls: list[Poly], point: Point) -> Point:
     return point
 
 
+def _search_negative(poly: Poly, cell: Cell, names: list[str]) -> tuple[Point | None, bool]:
+    """Return a point of the cell where the polynomial is negative, or else whether there is proved to be none."""
+    walls, generator = polynomials(cell), random.Random(0)
+    for attempt in range(_STARTS):
+        start = interior_point(cell, names, generator if attempt else None)
+        if start is None:
+            return None, False
+        proposed = [start, *low_points(poly, walls, start, attempt)]
+        inside = [point for point in proposed if all(wall(point) > 0 for wall in walls)]
+        for point in inside:
+            if poly(point) < 0:
+                return point, False
+        if attempt == 0:
+            if by_tangent_plane(poly, cell, proposed):
+                return None, True
+            # Exact steps reach dips that are too narrow or too shallow for floats.
+            point = _descend(poly, walls, min(inside, key=poly))
+            if poly(point) < 0:
+                return point, False
+    return None, by_subdivision(poly, cell)
+
+
 def signs_on(poly: Poly, cell: Cell) -> tuple[dict[int, Point], bool]:
-    """A point inside the cell for each sign found, and whether it is proved that there is no other sign."""
+    """Return a point inside the cell for each sign found, and whether it is proved that there is no other sign.
+
+    A point has values only for the polynomial's variables and for those that the cell ties to them.
+    """
+    tied = [members for names, members in independent(cell) if not poly.degrees.keys().isdisjoint(names)]
+    cell = SPACE.union(*tied)
     walls = polynomials(cell)
     names = sorted({name for p in (poly, *walls) for name in p.degrees})
-    found: dict[int, Point] = {}
     constant, factors = poly.factors(squarefree=True)
     core = Poly.of(prod((factor for factor, power in factors if power % 2), start=constant))
-    if (evident := evident_sign(core, cell)) is not None:
+
+    certified = _certified_sign(core, cell)
+    if certified is not None:
         point = interior_point(cell, names)
-        return {} if point is None else {evident: point}, point is not None
-    try:
-        if len(names) <= _MOST_VARIABLES_DECOMPOSED:
+        return ({}, False) if point is None else ({certified: point}, True)
+
+    found: dict[int, Point] = {}
+    if len(names) <= _MOST_VARIABLES_DECOMPOSED:
+        with suppress(TooHardError):
             for point in open_samples([core], walls):
                 found.setdefault(sign(core(point)), point)
                 if len(found) == 2:
                     break
             return found, True
-    except TooHardError:
-        pass
-    generator = random.Random(0)
-    for attempt, wanted in enumerate((1, -1) * 4):
-        if wanted not in found and (start := interior_point(cell, names, generator if attempt > 1 else None)):
-            point = _descend(core * -wanted, walls, start)
-            if sign(core(point)) == wanted:
+
+    excluded = False
+    for wanted in (1, -1):
+        if wanted not in found:
+            point, impossible = _search_negative(core * -wanted, cell, names)
+            excluded = excluded or impossible
+            if point is not None:
                 found[wanted] = point
-    return found, len(found) == 2
+    return found, len(found) == 2 or (excluded and len(found) == 1)

@@ -54,7 +54,7 @@ def with_blocks(variables: Names, factored: Factored, reader: Reader) -> Factore
             )
         # What is left restricts the parameters alone, and is checked when they get values.
     bent = {
-        name for scope, pieces in conditional if any(curves(cell) for cell, _ in pieces) for name in scope
+        name for scope, pieces, _ in conditional if any(curves(cell) for cell, _ in pieces) for name in scope
     }
     blocks = []
     for names in components(variables, (factor.scope for factor in conditional)) if bent else ():

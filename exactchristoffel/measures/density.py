@@ -114,7 +114,7 @@ class Density(Source):
     @cached_property
     def _groups(self) -> list[Names]:
         groups = [group for block in self._factored.blocks for group in block.groups]
-        for scope, pieces in self._factored.factors:
+        for scope, pieces, _ in self._factored.factors:
             if len(pieces) > 1 and len(scope) > 1:
                 groups += true_groups(scope, combine(pieces, [Piece(self._surroundings(scope), ONE)]))
             else:

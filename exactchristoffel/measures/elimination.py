@@ -26,6 +26,8 @@ Powers = tuple[tuple[str, int], ...]
 class Factor(NamedTuple):
     scope: Names
     pieces: Pieces
+    sign: int = 0
+    """The sign that the factor is known to have on the support, or 0 if none is known."""
 
 
 class Block(NamedTuple):
@@ -78,14 +80,13 @@ class Elimination:
             for name in clique:
                 self.holders[name].append(node)
         assigned: list[list[Pieces]] = [[[Piece(self.box_of(clique), ONE)]] for clique in self.cliques]
-        for scope, pieces in factors:
+        for scope, pieces, _ in factors:
             assigned[self.home(scope)].append(pieces)
         self._local = [multiply(own) for own in assigned]
         self._messages: dict[tuple[int, int, Powers], Pieces] = {}
         self._beliefs: dict[int, Pieces] = {}
         self._tables: dict[int, dict[Exponent, Scalar]] = defaultdict(dict)
-        for parent, child in progress(self.edges[::-1], "messages"):
-            self._send(child, parent, (), {})
+        self._sent_inwards = self._sent_outwards = False
 
     def including(self, factor: Factor) -> Elimination:
         return Elimination(self.variables, [*self.factors, factor], self.box, self.blocks)
@@ -127,15 +128,21 @@ class Elimination:
         kept = {*names, *(n for name in names if name in self.block_of for n in self.block_of[name].names)}
         return model.integrate_out(model.belief(node), [n for n in model.cliques[node] if n not in kept])
 
-    @cached_property
-    def _calibrated(self) -> bool:
-        for parent, child in progress(self.edges, "messages"):
-            self._send(parent, child, (), {})
-        return True
+    def _pass_messages(self, node: int) -> None:
+        """Send what this clique needs: the first only the messages towards it, and any other all of them."""
+        if not self._sent_inwards:
+            for parent, child in progress(self.edges[::-1], "messages"):
+                self._send(child, parent, (), {})
+            self._sent_inwards = True
+        if node != 0 and not self._sent_outwards:
+            for parent, child in progress(self.edges, "messages"):
+                self._send(parent, child, (), {})
+            self._sent_outwards = True
 
     def belief(self, node: int) -> Pieces:
-        """The density of a clique's marginal. Its cells cover the shadow of the support."""
-        if node not in self._beliefs and (node == 0 or self._calibrated):
+        """Return the density of a clique's marginal. Its cells cover the shadow of the support."""
+        if node not in self._beliefs:
+            self._pass_messages(node)
             self._beliefs[node] = self._gather(node, None, {})
         return self._beliefs[node]
 

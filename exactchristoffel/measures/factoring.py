@@ -1,23 +1,41 @@
 """From a support and a density as typed to factors on as few variables as possible."""
 
+import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from flint import fmpq
+
 from ..algebra.names import Names
+from ..algebra.numbers import sign
 from ..algebra.polynomial import ONE, Poly, gcd_of
 from ..algebra.quotient import expand, multiplied, whole_exponent
 from ..algebra.syntax import Node
-from ..geometry.cells import SPACE, Cell, Constraint, Halfspace, envelope, extent, hull, interval, make_cell
+from ..geometry.cells import (
+    SPACE,
+    Cell,
+    Constraint,
+    Halfspace,
+    curves,
+    envelope,
+    extent,
+    hull,
+    interval,
+    make_cell,
+)
 from ..geometry.piecewise import Piece, Pieces, merge, multiply
 from ..geometry.regions import Reader, conjuncts
+from ..geometry.signs import interior_point
 from ..graphs.junction_tree import build_tree
 from ..settings import check_limit
 from .elimination import Block, Factor
+from .squares import is_sum_of_squares
 
 Region = Node | Sequence[Cell]
 """A condition, or disjoint cells."""
 _MOST_VARIABLES_PRUNED = 8
+_POINTS_TRIED = 5
 
 
 class Factored(NamedTuple):
@@ -38,6 +56,28 @@ class Factored(NamedTuple):
             [*self.blocks, *other.blocks],
             self.proportional or other.proportional,
         )
+
+
+class _Term(NamedTuple):
+    """One term of the typed product, which is raised to `power`."""
+
+    pieces: Pieces
+    power: int = 1
+    nonnegative: bool = False
+
+
+def _sign_somewhere(poly: Poly, cell: Cell) -> int:
+    """Return the sign at one point of a polyhedral cell, or 0 if none is found off the polynomial's zeros."""
+    names = sorted({name for part in (poly, *cell) for name in part.degrees})
+    generator = random.Random(0)
+    for _ in range(0 if curves(cell) else _POINTS_TRIED):
+        point = interior_point(cell, names, generator) or {}
+        for name in names:
+            if extent(cell, name) == (None, None):
+                point[name] = fmpq(generator.randint(-999, 999))
+        if poly(point):
+            return sign(poly(point))
+    return 0
 
 
 def _terms(node: Node, reader: Reader, power: int = 1) -> Iterator[tuple[Node, int]]:
@@ -100,8 +140,8 @@ def factor_density(
 
     nodes = [*(region for region in support if isinstance(region, Node)), density]
     terms = [(node, power, scope(node.names())) for whole in nodes for node, power in _terms(whole, reader)]
-    read: list[tuple[Pieces, int]] = [
-        ([Piece(cell, ONE) for cell in region], 1) for region in support if not isinstance(region, Node)
+    read = [
+        _Term([Piece(cell, ONE) for cell in region]) for region in support if not isinstance(region, Node)
     ]
     single = defaultdict(list)
     for node, _, names in terms:
@@ -112,43 +152,46 @@ def factor_density(
         if not (line := multiply(conditions)):
             return None
         box[name] = interval(name, *hull(extent(cell, name) for cell, _ in line))
-        read.append((line, 1))
+        read.append(_Term(line))
     for node, power, names in terms:
         if not node.is_condition or len(names) != 1:
-            read.append((_read(node, power, SPACE.union(*(box[name] for name in names)), reader), power))
-    if not all(pieces for pieces, _ in read):
+            cell = SPACE.union(*(box[name] for name in names))
+            nonnegative = not node.is_condition and is_sum_of_squares(node, cell, reader)
+            read.append(_Term(_read(node, power, cell, reader), power, nonnegative))
+    if not all(term.pieces for term in read):
         return None
 
     # What all the pieces of a term share is a factor of its own.
     constraints: set[Constraint] = set()
     powers: Counter[Poly] = Counter()
-    products: list[Pieces] = []
-    for pieces, power in read:
+    products: list[tuple[Pieces, int]] = []
+    signs: dict[Poly, int] = {}
+    for pieces, power, nonnegative in read:
         shared = envelope([cell for cell, _ in pieces])
         constraints |= shared
         divisor = pieces[0].value if len(pieces) == 1 else gcd_of(value for _, value in pieces)
         number, irreducible = divisor.factors(squarefree=len(divisor.degrees) == 1)
         for poly, multiplicity in [(Poly.of(number), 1), *irreducible]:
             powers[poly] += multiplicity * power
+            # A nonnegative polynomial changes its sign nowhere, so neither does a factor of odd multiplicity.
+            if nonnegative and len(pieces) == 1 and multiplicity % 2:
+                signs[poly] = _sign_somewhere(poly, pieces[0].cell)
         if len(pieces) > 1:
-            products.append(
-                [Piece(c - shared, expand([(v / divisor, power)], "the density")) for c, v in pieces]
-            )
+            rest = [Piece(c - shared, expand([(v / divisor, power)], "the density")) for c, v in pieces]
+            products.append((rest, int(nonnegative and not divisor.degrees)))
     constraints = _without_redundant(constraints.difference(*box.values()), box, variables)
     ordered = sorted(constraints, key=lambda c: (sorted(c.degrees), c if isinstance(c, Halfspace) else ()))
-    products += [[Piece(frozenset([constraint]), ONE)] for constraint in ordered]
+    products += [([Piece(frozenset([constraint]), ONE)], 1) for constraint in ordered]
     constants = [ONE]
     for poly, power in powers.items():
         check_limit("degree", power * max(poly.degrees.values(), default=0), "a factor of the density")
         value = expand([(poly, power)], "the density") if power > 1 else poly
         if scope(poly.degrees):
-            products.append([Piece(SPACE, value)])
+            products.append(([Piece(SPACE, value)], signs.get(poly, 0) if power % 2 else 1))
         else:
             constants.append(value)
-    factors = [
-        Factor(
-            scope(name for cell, value in pieces for part in (value, *cell) for name in part.degrees), pieces
-        )
-        for pieces in products
-    ]
+    factors = []
+    for pieces, known_sign in products:
+        used = (name for cell, value in pieces for part in (value, *cell) for name in part.degrees)
+        factors.append(Factor(scope(used), pieces, known_sign))
     return Factored(multiplied(constants, density), factors, box)

@@ -39,6 +39,8 @@ def _signs(model: Elimination, factors: Sequence[Factor]) -> tuple[dict[int, Poi
 
 
 def _plain_sign(model: Elimination, factor: Factor) -> int | None:
+    if factor.sign:
+        return factor.sign
     box = model.box_of(factor.scope).union(
         *(model.block_of[n].bounds for n in factor.scope if n in model.block_of)
     )
@@ -127,7 +129,7 @@ def _at(model: Elimination, values: Point) -> Elimination:
     def substituted(pieces: Pieces) -> Pieces:
         return [Piece(cell, new) for cell, value in pieces if (new := value.subs(values))]
 
-    factors = [Factor(scope, substituted(pieces)) for scope, pieces in model.factors]
+    factors = [factor._replace(pieces=substituted(factor.pieces)) for factor in model.factors]
     blocks = [block._replace(pieces=substituted(block.pieces)) for block in model.blocks]
     return Elimination(model.variables, factors, model.box, blocks)
 
@@ -158,7 +160,7 @@ def check_sign(
     models: Sequence[Elimination], constant: Poly, mass: Poly, parameters: Collection[str]
 ) -> bool:
     """Refuse a negative density. Returns whether it is proved nonnegative."""
-    pieces = [piece for model in models for _, own in model.terms for piece in own]
+    pieces = [piece for model in models for factor in model.terms for piece in factor.pieces]
     in_limits = {name for cell, _ in pieces for c in cell for name in c.degrees if name in parameters}
     in_values = {
         name for value in (constant, *(v for _, v in pieces)) for name in value.degrees if name in parameters

@@ -79,7 +79,7 @@ def guards(source: Source) -> Iterator[Guard | Poly]:
         factors = [
             cases([Piece(SPACE, known.constant)]),
             *box,
-            *(cases(pieces) for _, pieces in known.factors),
+            *(cases(factor.pieces) for factor in known.factors),
         ]
         yield Guard(source.variables, factors, [(block.names, cases(block.pieces)) for block in known.blocks])
     elif isinstance(source, Mixture):
