@@ -17,6 +17,7 @@ T = TypeVar("T")
 DEFAULT_LIMITS = MappingProxyType(
     {
         "nesting": 100,
+        "depth": 200,
         "degree": 1_000,
         "digits": 1_000_000,
         "terms": 1_000_000,
@@ -33,7 +34,7 @@ _limits: ContextVar[Mapping[str, int]] = ContextVar("limits", default=DEFAULT_LI
 def limits(**changes: int) -> Iterator[None]:
     """Change size limits inside a `with` block.
 
-    The limits are `nesting`, `degree`, `digits`, `terms`, `megabytes`, `rows`, `pieces` and `vertices`.
+    The limits are `nesting`, `depth`, `degree`, `digits`, `terms`, `megabytes`, `rows`, `pieces` and `vertices`.
 
     >>> import exactchristoffel as ec
     >>> with ec.limits(degree=5000):

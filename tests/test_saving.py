@@ -101,6 +101,7 @@ def resigned(change):
             resigned(lambda content: content["tree"].update(cliques=[["x", "y"]], parents=[])),
             "tree does not match",
         ),
+        (resigned(lambda content: content["parameters"][0].update(name="b")), "inconsistent.*'a'"),
         (resigned(lambda content: content.pop("tree")), "inconsistent.*tree"),
     ],
 )

@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import sympy
 
-from ..algebra.names import Names, Symbols, check_distinct, declare
+from ..algebra.names import Names, Symbols, check_distinct, declare, lookup
 from ..algebra.numbers import rational
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar
 from ..errors import ChristoffelError, context, shorten
@@ -19,10 +19,15 @@ from ..functions.function import ChristoffelFunction
 from ..functions.gram import Terms, pair_sums
 from ..functions.matrix import MomentMatrix
 from ..functions.sublevel import SublevelSet
+from ..geometry.cells import SPACE, cell_where, polynomials
+from ..geometry.piecewise import Piece, Pieces
 from ..graphs.junction_tree import JunctionTree
+from ..measures import elimination
+from ..measures.factoring import Factored
 from ..measures.measure import Measure, all_symbols
-from ..measures.source import Positivity
-from ..measures.stored import Branches, Guard, Stored, guards
+from ..measures.patches import SignedDensity, sign_block
+from ..measures.source import Positivity, Source
+from ..measures.stored import Stored
 from ..settings import check_limit, limit, limits
 
 VERSION = 1
@@ -38,8 +43,8 @@ def _write_terms(terms: Mapping[Exponent, Scalar]) -> dict[str, Any]:
     return {",".join(map(str, exponent)): _write_scalar(value) for exponent, value in terms.items()}
 
 
-def _read_terms(data: Mapping[str, Any], length: int) -> dict[Exponent, Scalar]:
-    terms = {tuple(map(int, key.split(","))): _read_scalar(v) for key, v in data.items()}
+def _read_terms(data: Mapping[str, Any], length: int, known: Collection[str]) -> dict[Exponent, Scalar]:
+    terms = {tuple(map(int, key.split(","))): _read_scalar(v, known) for key, v in data.items()}
     if any(len(exponent) != length or min(exponent) < 0 for exponent in terms):
         raise ChristoffelError(f"an exponent is not a list of {length} natural numbers")
     check_limit("terms", max(map(max, terms), default=0), "an exponent")
@@ -52,16 +57,18 @@ def _write_scalar(value: Scalar) -> Any:
     return {"names": list(value.degrees), "terms": _write_terms(value.terms(tuple(value.degrees)))}
 
 
-def _read_scalar(data: Any) -> Scalar:
+def _read_scalar(data: Any, known: Collection[str]) -> Scalar:
+    """Read a number, or a polynomial in the known names."""
     if isinstance(data, str):
         with limits(digits=max(len(data), limit("digits"))):  # What was saved must open again.
             return rational(data, "a number")
     check_distinct(data["names"], "a polynomial")
-    return Poly.from_terms(data["names"], _read_terms(data["terms"], len(data["names"])))
+    names = [lookup(name, known, "name in a polynomial") for name in data["names"]]
+    return Poly.from_terms(names, _read_terms(data["terms"], len(names), ()))
 
 
-def _read_poly(data: Any) -> Poly:
-    return Poly.of(_read_scalar(data))
+def _read_poly(data: Any, known: Collection[str]) -> Poly:
+    return Poly.of(_read_scalar(data, known))
 
 
 def _write_symbol(symbol: sympy.Symbol) -> dict[str, Any]:
@@ -77,29 +84,53 @@ def _write_value(value: Scalar | None, symbol: sympy.Symbol | None) -> Any:
 
 
 def _read_value(data: Any) -> Any:
-    return _read_scalar(data) if isinstance(data, str) else _read_symbol(data)
+    return _read_scalar(data, ()) if isinstance(data, str) else _read_symbol(data)
 
 
-def _write_guard(guard: Guard | Poly) -> dict[str, Any]:
-    def cases(own: Branches) -> list[Any]:
+def _write_density(density: SignedDensity) -> dict[str, Any]:
+    def cases(pieces: Pieces) -> list[Any]:
         return [
-            {"where": list(map(_write_scalar, walls)), "value": _write_scalar(value)} for walls, value in own
+            {"where": list(map(_write_scalar, polynomials(cell))), "value": _write_scalar(value)}
+            for cell, value in pieces
         ]
 
-    if isinstance(guard, Poly):
-        return {"weight": _write_scalar(guard)}
-    blocks = [{"variables": list(names), "cases": cases(own)} for names, own in guard.blocks]
-    return {"variables": list(guard.variables), "factors": list(map(cases, guard.factors)), "blocks": blocks}
+    constant, factors, box, blocks, _ = density.factored
+    if not density.variables:
+        return {"weight": _write_scalar(constant)}
+    terms = [[Piece(SPACE, constant)], *([Piece(cell, ONE)] for cell in box.values())]
+    return {
+        "variables": list(density.variables),
+        "factors": [*map(cases, terms), *(cases(factor.pieces) for factor in factors)],
+        "blocks": [{"variables": list(block.names), "cases": cases(block.pieces)} for block in blocks],
+        "assumed": density.assumed,
+    }
 
 
-def _read_guard(data: Any) -> Guard | Poly:
-    def cases(own: Any) -> Branches:
-        return [(list(map(_read_poly, case["where"])), _read_poly(case["value"])) for case in own]
+def _read_density(data: Any, parameters: Names) -> SignedDensity:
+    variables = tuple(data["variables"])
+    known = {*variables, *parameters}
 
-    if "weight" in data:
-        return _read_poly(data["weight"])
-    blocks = [(tuple(block["variables"]), cases(block["cases"])) for block in data["blocks"]]
-    return Guard(tuple(data["variables"]), list(map(cases, data["factors"])), blocks)
+    def read_pieces(cases: Any) -> Pieces:
+        cells = [cell_where(_read_poly(wall, known) for wall in case["where"]) for case in cases]
+        values = [_read_poly(case["value"], known) for case in cases]
+        return [Piece(cell, value) for cell, value in zip(cells, values) if cell is not None and value]
+
+    factors = []
+    for pieces in map(read_pieces, data["factors"]):
+        used = {name for cell, value in pieces for part in (value, *cell) for name in part.degrees}
+        factors.append(
+            elimination.Factor(tuple(name for name in variables if name in used) or variables[:1], pieces)
+        )
+    blocks = [sign_block(tuple(block["variables"]), read_pieces(block["cases"])) for block in data["blocks"]]
+    if not {name for block in blocks for name in block.names} <= set(variables):
+        raise ChristoffelError("a block has a variable that its density lacks")
+    return SignedDensity(variables, Factored(ONE, factors, {}, blocks), data.get("assumed", True))
+
+
+def _write_nonnegative(source: Source) -> list[dict[str, Any]]:
+    weights = [{"weight": _write_scalar(poly)} for poly in source.weak_conditions]
+    densities = (d for d in source.signed_densities() if d.variables or d.factored.constant.degrees)
+    return [*weights, *map(_write_density, densities)]
 
 
 def _write_measure(measure: Measure, factors: list[Factor], mass: tuple[Poly, Poly]) -> dict[str, Any]:
@@ -117,7 +148,7 @@ def _write_measure(measure: Measure, factors: list[Factor], mass: tuple[Poly, Po
         "mass": list(map(_write_scalar, mass)),
         "positivity": source.positivity.name.lower(),
         "conditions": list(map(_write_scalar, source.conditions)),
-        "nonnegative": list(map(_write_guard, guards(source))) if measure.parameters else [],
+        "nonnegative": _write_nonnegative(source) if measure.parameters else [],
     }
 
 
@@ -160,19 +191,21 @@ def _read_measure(data: Any) -> tuple[Measure, Basis]:
     )
     symbols: Symbols = all_symbols(declare(variables, "the variables"), declare(parameters, "the parameters"))
     basis = Basis(**{**data["basis"], "monomials": tuple(data["basis"]["monomials"])})
+    known = tuple(symbol.name for symbol in parameters)
     tables: dict[Names, dict[Exponent, Scalar]] = {}
     for item in data["moments"]:
         basis.check_size(names := tuple(item["variables"]))
-        tables[names] = table = _read_terms(item["values"], len(names))
+        tables[names] = table = _read_terms(item["values"], len(names), known)
         if basis.kind not in (*KINDS, "custom") or table.keys() != set(pair_sums(basis.exponents(names))):
             raise ChristoffelError("the moments are not those of the basis")
     source = Stored(
         tuple(symbol.name for symbol in variables),
         tables,
-        tuple(symbol.name for symbol in parameters),
-        (_read_poly(data["mass"][0]), _read_poly(data["mass"][1])),
-        list(map(_read_guard, data["nonnegative"])),
-        tuple(map(_read_poly, data["conditions"])),
+        known,
+        (_read_poly(data["mass"][0], known), _read_poly(data["mass"][1], known)),
+        [_read_density(item, known) for item in data["nonnegative"] if "weight" not in item],
+        tuple(_read_poly(item, known) for item in data["conditions"]),
+        tuple(_read_poly(item["weight"], known) for item in data["nonnegative"] if "weight" in item),
         Positivity[data["positivity"].upper()],
     )
     return Measure(source, symbols), basis
@@ -194,10 +227,10 @@ def _read(data: Any) -> Saved:
     function = ChristoffelFunction(measure, assembly)
     if data["epsilon"] is not None:
         function = function.regularized(_read_value(data["epsilon"]))
-    regularized = bool(function._assembly.side)
+    regularized, known = bool(function._assembly.side), [symbol.name for symbol in measure.parameters]
     for factor, item in zip(assembly.factors.values(), data["coefficients"], strict=True):
-        numerators = _read_terms(item["numerators"], len(factor.names) + regularized)
-        terms = Terms(numerators, _read_scalar(item["denominator"]))
+        numerators = _read_terms(item["numerators"], len(factor.names) + regularized, known)
+        terms = Terms(numerators, _read_scalar(item["denominator"], known))
         # For a custom basis, release 0.1.0 could save one clique's coefficients as another's. Its moments
         # are right, so coefficients that are not adopted are computed again from those.
         if not factor.unchecked.adopt(terms, regularized=regularized) and basis.kind != "custom":

@@ -25,6 +25,7 @@ from .elimination import Block
 from .factoring import Factored
 from .formulas import Cases, plain_expr, where_positive
 from .measure import Measure, all_symbols
+from .patches import Patch
 from .source import Source
 
 
@@ -81,6 +82,9 @@ class Weight(Source):
 
     def support(self, names: Names) -> NestedSet:
         return NestedSet(tuple(self.marginal(names).walls()))
+
+    def patches(self, names: Names) -> Iterator[Patch]:
+        yield Patch.of(names, self.marginal(names).factored(), names)
 
     def factored(self) -> Factored:
         cell, bounds = self.region()

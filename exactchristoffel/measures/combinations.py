@@ -1,7 +1,9 @@
 """New sources from old: products, mixtures and affine images."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial, reduce
+from itertools import islice
+from itertools import product as choices
 
 import sympy
 from flint import fmpq, fmpq_mat
@@ -18,17 +20,21 @@ from ..geometry.integration import product_moments
 from ..geometry.piecewise import Piece, Pieces, integral, integrate_out, multiply, overlay
 from ..geometry.sets import NestedSet
 from ..graphs.reading import components, marginal_groups
+from ..settings import check_limit, limit
 from .factoring import Factored
 from .formulas import Cases, NoDensityError, plain_expr, product_of
+from .patches import Patch
 from .source import Positivity, Source, shared_out
 
 
 class Product(Source):
     def __init__(self, parts: Sequence[Source]) -> None:
-        self.parts = parts
-        self.part_of = {name: part for part in parts for name in part.variables}
+        self.parts: list[Source] = []
+        for part in parts:
+            self.parts += part.parts if isinstance(part, Product) else [part]
+        self.part_of = {name: part for part in self.parts for name in part.variables}
         self.variables = tuple(self.part_of)
-        self.inherit(*parts)
+        self.inherit(*self.parts)
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
         parts = [(own, partial(part.moments, own)) for part, own in shared_out(names, self.part_of)]
@@ -53,8 +59,19 @@ class Product(Source):
         return reduce(Factored.times, known) if len(known) == len(self.parts) else None
 
     def support(self, names: Names) -> NestedSet | None:
-        parts = [part.support(own) for part, own in shared_out(names, self.part_of)]
+        asked = shared_out(names, self.part_of)
+        if len(asked) > 1 and any(part.has_atoms for part, _ in asked):
+            return None  # An atom times an interval is neither an atom nor a set with volume.
+        parts = [part.support(own) for part, own in asked]
         return NestedSet.all_of(filter(None, parts)) if all(parts) else None
+
+    def patches(self, names: Names) -> Iterator[Patch]:
+        lists = [
+            list(islice(part.patches(own), limit("terms") + 1))
+            for part, own in shared_out(names, self.part_of)
+        ]
+        check_limit("terms", max(map(len, lists)), "the list of the parts of the support")
+        return map(Patch.product, choices(*lists))
 
     def subs(self, values: Mapping[str, fmpq]) -> Source:
         return Product([part.subs(values) for part in self.parts])
@@ -72,7 +89,9 @@ class Mixture(Source):
         if not self.total.degrees and self.total.constant <= 0:
             raise ChristoffelError(f"the weights of the mixture have the sum {polynomial_text(self.total)}")
         self.inherit(*(part for _, part in self.parts))
-        self.conditions += (self.total,) * bool(self.total.degrees)
+        if self.total.degrees:
+            self.conditions += (self.total,)
+        self.weak_conditions += tuple(weight for weight, _ in parts if weight.degrees)
         if any(weight.degrees for weight, _ in parts):
             self.positivity = Positivity.UNKNOWN
         elif self.positivity != Positivity.UNKNOWN:
@@ -101,12 +120,13 @@ class Mixture(Source):
         return [(sympy.Add(*terms) / self.mass(), True)]
 
     def support(self, names: Names) -> NestedSet | None:
-        parts = [part.support(names) for _, part in self.parts]
-        return NestedSet.any_of(filter(None, parts)) if all(parts) else None
+        solid = [part for _, part in self.parts if any(patch.variables for patch in part.patches(names))]
+        parts = [part.support(names) for part in solid]
+        return NestedSet.any_of(filter(None, parts)) if parts and all(parts) else None
 
-    def samples(self, names: Names) -> list[list[fmpq]] | None:
-        tables = filter(None, (part.samples(names) for _, part in self.parts))
-        return [[x for column in columns for x in column] for columns in zip(*tables)] or None
+    def patches(self, names: Names) -> Iterator[Patch]:
+        for _, part in self.parts:
+            yield from part.patches(names)
 
     def subs(self, values: Mapping[str, fmpq]) -> Source:
         return Mixture(
@@ -118,13 +138,18 @@ class Affine(Source):
     """The law of new variables that are affine functions of the old."""
 
     def __init__(self, base: Source, images: Mapping[str, Poly]) -> None:
-        self.base, self.images, self.variables = base, images, tuple(images)
-        self.inherit(base)
         for name, image in images.items():
             if image.degree != 1:
                 raise ChristoffelError(
                     f"{name} = {polynomial_text(image)} is not an affine function of the variables"
                 )
+        if isinstance(base, Affine):  # Two maps make one, so that a long run of them does not nest.
+            images = {name: image.subs(base.images) for name, image in images.items()}
+            base = base.base
+        self.base: Source = base
+        self.images: Mapping[str, Poly] = images
+        self.variables = tuple(images)
+        self.inherit(base)
         # Each old variable in terms of the new, and of hidden ones that make the map invertible.
         self.inverse: dict[str, Poly] = {}
         self.determinants: dict[Names, fmpq] = {}
@@ -196,6 +221,11 @@ class Affine(Source):
         if len(names) < len(olds):
             return super().support(names)
         return (old := self.base.support(olds)) and old.subs(self.inverse)
+
+    def patches(self, names: Names) -> Iterator[Patch]:
+        images = {name: self.images[name] for name in names}
+        olds = tuple(dict.fromkeys(old for image in images.values() for old in image.degrees))
+        return (patch.mapped(images, self.variables[0]) for patch in self.base.patches(olds))
 
     def subs(self, values: Mapping[str, fmpq]) -> Source:
         return Affine(self.base.subs(values), self.images)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
 import sympy
 from flint import fmpq
 
-from ..algebra.names import Names, declare, sequence
+from ..algebra.flags import read_flag
+from ..algebra.names import Names, Symbols, declare, sequence
 from ..algebra.parser import parse
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, product
 from ..algebra.syntax import Node, number
@@ -19,29 +19,18 @@ from ..geometry.cells import SPACE, Cell, extent, hull, interval, polynomials
 from ..geometry.integration import product_moments
 from ..geometry.piecewise import Piece, Pieces, combine, multiply
 from ..geometry.regions import Reader
-from ..graphs.reading import components
 from .blocks import with_blocks
 from .elimination import Elimination
-from .factoring import Factored, Region, factor_density
+from .factoring import Factored, Region, build_models, factor_density
 from .formulas import Cases, NoDensityError, cases_of, fibre_integral, plain_expr, product_of
 from .markov import true_groups
 from .measure import Measure, all_symbols
 from .negativity import check_sign
+from .patches import SignedDensity
 from .source import Positivity, Source, shared_out
+from .typed import Assumptions, Typed
 
 _SLACK = fmpq(1, 10**400)
-
-
-def build_models(variables: Names, factored: Factored) -> list[Elimination]:
-    """One model for each set of variables that is independent of the rest."""
-    parts = components(variables, [*(f.scope for f in factored.factors), *(b.names for b in factored.blocks)])
-    owner = {name: part for part in parts for name in part}
-    factors, blocks = defaultdict(list), defaultdict(list)
-    for factor in factored.factors:
-        factors[owner[factor.scope[0]][0]].append(factor)
-    for block in factored.blocks:
-        blocks[owner[block.names[0]][0]].append(block)
-    return [Elimination(part, factors[part[0]], factored.box, blocks[part[0]]) for part in parts]
 
 
 def _read(variables: Names, support: Sequence[Region], density: Node, reader: Reader) -> Factored:
@@ -72,21 +61,15 @@ def _cases(model: Elimination, names: Names) -> Cases:
 
 
 class Density(Source):
-    """A product of piecewise polynomial factors."""
+    """A product of piecewise polynomial factors. Whoever makes one answers for its sign."""
 
-    def __init__(self, variables: Names, factored: Factored, parameters: Sequence[str] = ()) -> None:
+    def __init__(self, variables: Names, factored: Factored) -> None:
         self.variables, self._factored = variables, factored
         self.models = build_models(variables, factored)
         self.model_of = {name: model for model in self.models for name in model.variables}
         if not all(model.belief(0) for model in self.models):
             raise _NoVolumeError
         self.total = Poly.of(product([factored.constant, *(model.mass for model in self.models)]))
-        if not check_sign(self.models, factored.constant, self.total, set(parameters)):
-            self.positivity = Positivity.UNKNOWN
-        if not self.total.degrees and self.total.constant <= 0:
-            raise ChristoffelError(
-                f"the density has mass {shorten(str(self.total.constant))}, which is not positive"
-            )
         limits = (condition for block in factored.blocks for condition in block.conditions)
         self.conditions = tuple(dict.fromkeys(c for c in (*limits, self.total) if c.degrees))
 
@@ -145,30 +128,78 @@ def _has_volume(variables: Names, support: Sequence[Region], reader: Reader) -> 
 class TypedDensity(Density):
     """A density that keeps its text, from which it is read again when parameters get values."""
 
-    def __init__(self, variables: Names, support: Sequence[Region], density: Node, reader: Reader) -> None:
-        self.regions, self.density, self.reader = support, density, reader
+    def __init__(self, variables: Names, typed: Typed) -> None:
+        self.typed = typed
+        support, reader = typed.support, typed.reader
         try:
-            super().__init__(variables, _read(variables, support, density, reader), tuple(reader.parameters))
+            super().__init__(variables, _read(variables, support, typed.function, reader))
         except _NoVolumeError:
             if _has_volume(variables, support, reader):
                 raise ChristoffelError("the density is 0 on the support, so it has mass 0") from None
             # A thin set gains volume when its closed inequalities are widened. An empty one does not.
             thin = _has_volume(variables, support, replace(reader, slack=_SLACK))
             raise ChristoffelError("the support has volume 0" if thin else "the support is empty") from None
+        sign = check_sign(self.models, self._factored.constant, self.total, set(reader.parameters))
+        if not self.total.degrees and self.total.constant <= 0:
+            raise ChristoffelError(
+                f"the density has mass {shorten(str(self.total.constant))}, which is not positive"
+            )
+        self.positivity = typed.positivity(sign, "the density")
+        self.conditions = tuple(dict.fromkeys([*typed.parameter_conditions(">"), *self.conditions]))
+        self.weak_conditions = typed.parameter_conditions(">=")
+
+    def signed_densities(self) -> Iterator[SignedDensity]:
+        if self.positivity == Positivity.UNKNOWN:
+            yield SignedDensity(self.variables, self._factored, self.typed.assume_nonnegative)
 
     def subs(self, values: Mapping[str, fmpq]) -> Source:
-        remaining = [name for name in self.reader.parameters if name not in values]
-        reader = Reader(remaining, {**self.reader.values, **values})
-        return TypedDensity(self.variables, self.regions, self.density, reader)
+        return TypedDensity(self.variables, self.typed.subs(values))
+
+
+def typed_measure(
+    variables: Symbols,
+    conditions: Sequence[object],
+    density: object,
+    parameters: object,
+    assume_nonnegative: object,
+    cells: Sequence[Cell] | None = None,
+) -> Measure:
+    """Return the measure with a user's density, where the conditions hold and, if given, within disjoint cells."""
+    extra = declare(parameters, "the parameters", [*conditions, density])
+    known = all_symbols(variables, extra)
+    assumptions = Assumptions(known, [*conditions, density])
+    support: list[Region] = [
+        parse(condition, "the support", known, condition=True) for condition in conditions
+    ]
+    support += assumptions.on_parameters(extra)
+    if cells is not None:
+        support.append(cells)
+    function = parse(density, "the density", known)
+    typed = Typed(
+        support, function, Reader(tuple(extra), {}), read_flag(assume_nonnegative, "assume_nonnegative")
+    )
+    try:
+        with context(after=assumptions.hint):
+            source = TypedDensity(tuple(variables), typed)
+    except RecursionError:
+        raise LimitError("the measure is nested past Python's own limit; see sys.setrecursionlimit") from None
+    assumptions.check(source)
+    return Measure(source, known)
 
 
 def measure(
-    variables: object, support: object = (), density: object = 1, parameters: object = None
+    variables: object,
+    support: object = (),
+    density: object = 1,
+    parameters: object = None,
+    *,
+    assume_nonnegative: bool = False,
 ) -> Measure:
     """The measure with this density on this support, normalised to mass 1 (section 2.2).
 
     `support` is a condition or a list of conditions that all hold. `density` is a piecewise polynomial
-    in the variables and the declared `parameters`. Each is text or a sympy object.
+    in the variables and the declared `parameters`. Each is text or a sympy object. A density whose sign
+    is not decided is refused, unless you vouch for it with `assume_nonnegative=True`.
 
     >>> import exactchristoffel as ec
     >>> hourglass = ec.measure("x y", support="abs(x) <= abs(y) <= 1")
@@ -177,16 +208,5 @@ def measure(
     """
     single = isinstance(support, str | bool | sympy.Basic) and not isinstance(support, sympy.Tuple)
     conditions = [support] if single else sequence(() if support is None else support, "the support")
-    hint = "; sympy turned a condition into True, from its Symbols' assumptions" * any(
-        c is sympy.true for c in conditions
-    )
     symbols = declare(variables, "the variables", [*conditions, density])
-    extra = declare(parameters, "the parameters", [*conditions, density])
-    known = all_symbols(symbols, extra)
-    regions = [parse(condition, "the support", known, condition=True) for condition in conditions]
-    node = parse(density, "the density", known)
-    try:
-        with context(after=hint):
-            return Measure(TypedDensity(tuple(symbols), regions, node, Reader(tuple(extra), {})), known)
-    except RecursionError:
-        raise LimitError("the measure is nested past Python's own limit; see sys.setrecursionlimit") from None
+    return typed_measure(symbols, conditions, density, parameters, assume_nonnegative)

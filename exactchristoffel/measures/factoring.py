@@ -28,8 +28,9 @@ from ..geometry.piecewise import Piece, Pieces, merge, multiply
 from ..geometry.regions import Reader, conjuncts
 from ..geometry.signs import interior_point
 from ..graphs.junction_tree import build_tree
+from ..graphs.reading import components
 from ..settings import check_limit
-from .elimination import Block, Factor
+from .elimination import Block, Elimination, Factor
 from .squares import is_sum_of_squares
 
 Region = Node | Sequence[Cell]
@@ -195,3 +196,15 @@ def factor_density(
         used = (name for cell, value in pieces for part in (value, *cell) for name in part.degrees)
         factors.append(Factor(scope(used), pieces, known_sign))
     return Factored(multiplied(constants, density), factors, box)
+
+
+def build_models(variables: Names, factored: Factored) -> list[Elimination]:
+    """Return one model for each set of variables that is independent of the rest."""
+    parts = components(variables, [*(f.scope for f in factored.factors), *(b.names for b in factored.blocks)])
+    owner = {name: part for part in parts for name in part}
+    factors, blocks = defaultdict(list), defaultdict(list)
+    for factor in factored.factors:
+        factors[owner[factor.scope[0]][0]].append(factor)
+    for block in factored.blocks:
+        blocks[owner[block.names[0]][0]].append(block)
+    return [Elimination(part, factors[part[0]], factored.box, blocks[part[0]]) for part in parts]

@@ -1,23 +1,25 @@
 """The marginal of any source."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import sympy
 from flint import fmpq
 
 from ..algebra.names import Names
-from ..algebra.polynomial import Exponent, Scalar
+from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..geometry.piecewise import Pieces
 from ..geometry.sets import NestedSet
 from ..graphs.reading import marginal_groups
 from .formulas import Cases
+from .patches import Patch
 from .source import Source
 
 
 class Marginal(Source):
     def __init__(self, base: Source, variables: Names) -> None:
-        self.base, self.variables = base, variables
-        self.inherit(base)
+        self.base: Source = base.base if isinstance(base, Marginal) else base
+        self.variables = variables
+        self.inherit(self.base)
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
         return self.base.moments(names, exponents)
@@ -36,6 +38,10 @@ class Marginal(Source):
 
     def support(self, names: Names) -> NestedSet | None:
         return self.base.support(names)
+
+    def patches(self, names: Names) -> Iterator[Patch]:
+        images = {name: Poly.variable(name) for name in names}
+        return (patch.mapped(images, self.variables[0]) for patch in self.base.patches(names))
 
     def samples(self, names: Names) -> list[list[fmpq]] | None:
         return self.base.samples(names)

@@ -13,6 +13,7 @@ from flint import fmpq
 from ..algebra.latex import latex_names, listing
 from ..algebra.names import Names, Symbols, by_name, check_distinct, in_order, select, sequence
 from ..algebra.numbers import natural
+from ..algebra.polynomial import Poly
 from ..algebra.printing import polynomial_text
 from ..algebra.quotient import Quotient, read_number
 from ..algebra.roots import plainly_contradictory
@@ -20,6 +21,7 @@ from ..errors import ChristoffelError, LimitError, context, shorten
 from ..graphs.reading import graph_of
 from ..settings import check_limit
 from .marginal import Marginal
+from .negativity import UndecidedSignError
 from .source import Source
 
 
@@ -136,15 +138,13 @@ class Measure:
             return self
         shown = ", ".join(f"{name} = {shorten(str(value))}" for name, value in numbers.items())
         try:
+            _check_conditions(self._source.weak_conditions, ">=", numbers)
             source = self._source.subs(numbers)
-            for condition in self._source.conditions:
-                if not (value := condition.subs(numbers)).degrees and value.constant <= 0:
-                    raise ChristoffelError(f"it needs {shorten(polynomial_text(condition), 200)} > 0")
-        except LimitError:
+            _check_conditions(self._source.conditions, ">", numbers)
+        except (LimitError, UndecidedSignError):
             raise
-        except ChristoffelError:
-            with context(f"at {shown} this is not a measure: "):
-                raise
+        except ChristoffelError as error:
+            raise ChristoffelError(f"at {shown} this is not a measure: {error}") from None
         return Measure(
             source, {name: s for name, s in self._symbols.items() if name not in numbers}, self._groups()
         )
@@ -162,6 +162,13 @@ class Measure:
         )
         extra = rf",\ \text{{with parameters }} {parameters}" if parameters else ""
         return rf"$\mu \text{{ on }} ({variables}) \in \mathbb{{R}}^{{{len(self.variables)}}}{extra}$"
+
+
+def _check_conditions(conditions: Iterable[Poly], relation: str, values: Mapping[str, fmpq]) -> None:
+    for condition in conditions:
+        value = condition.subs(values)
+        if not value.degrees and (value.constant < 0 or (value.constant == 0 and relation == ">")):
+            raise ChristoffelError(f"it needs {shorten(polynomial_text(condition), 200)} {relation} 0")
 
 
 def all_symbols(variables: Symbols, parameters: Symbols) -> Symbols:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from enum import IntEnum
 
 from flint import fmpq
 
@@ -20,8 +21,35 @@ _MOST_PARAMETERS_SEARCHED = 3
 _ATTEMPTS = 12
 
 
+HIDDEN = "\0"
+"""In the name of a variable that a map or a marginal hides, this parts the user's name from a suffix."""
+
+
+class Sign(IntEnum):
+    """What is known of a density that is not refuted. The least of several holds for them all."""
+
+    UNDECIDED = 0
+    DEPENDS_ON_PARAMETERS = 1
+    PROVED = 2
+
+
 def show_point(point: Point) -> str:
-    return shorten(", ".join(f"{name} = {value}" for name, value in point.items()), 5000)
+    return shorten(", ".join(f"{name.partition(HIDDEN)[0]} = {value}" for name, value in point.items()), 5000)
+
+
+class NegativeDensityError(ChristoffelError):
+    def __init__(self, point: Point) -> None:
+        super().__init__(f"the density is negative at {show_point(point)}")
+        self.point = point
+
+
+class UndecidedSignError(ChristoffelError):
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"the sign of {what} is not decided: there is no proof that it is nonnegative on the support, and no "
+            "point where it is negative. Write it as a sum of squares, or pass assume_nonnegative=True to the "
+            "constructor if you know that it is nonnegative"
+        )
 
 
 def _signs(model: Elimination, factors: Sequence[Factor]) -> tuple[dict[int, Point], bool]:
@@ -158,8 +186,8 @@ def _search_parameters(
 
 def check_sign(
     models: Sequence[Elimination], constant: Poly, mass: Poly, parameters: Collection[str]
-) -> bool:
-    """Refuse a negative density. Returns whether it is proved nonnegative."""
+) -> Sign:
+    """Refuse a negative density, and say what is known of any other."""
     pieces = [piece for model in models for factor in model.terms for piece in factor.pieces]
     in_limits = {name for cell, _ in pieces for c in cell for name in c.degrees if name in parameters}
     in_values = {
@@ -168,9 +196,9 @@ def check_sign(
     if not in_limits and not in_values:
         point, settled = negative_point(models, constant.constant)
         if point is not None:
-            raise ChristoffelError(f"the density is negative at {show_point(point)}")
-        return settled
+            raise NegativeDensityError(point)
+        return Sign.PROVED if settled else Sign.UNDECIDED
     if not in_limits and len(in_values | mass.degrees.keys()) <= _MOST_PARAMETERS_SEARCHED:
         with suppress(TooHardError):
             _search_parameters(models, constant, mass, list(parameters))
-    return False
+    return Sign.DEPENDS_ON_PARAMETERS

@@ -5,12 +5,16 @@ from typing import Any
 
 import sympy
 
+from ..algebra.flags import read_flag
 from ..algebra.names import Symbols, check_distinct, declare, sequence
+from ..algebra.parser import parse
 from ..algebra.quotient import Quotient, read_polynomial
 from ..errors import ChristoffelError, shorten
+from ..geometry.regions import Reader
 from .combinations import Affine, Mixture, Product
 from .measure import Measure, all_symbols, check_measure
 from .reweighting import Reweighted
+from .typed import Assumptions, Typed
 
 
 def _parameters(measures: Iterable[Measure], new: Symbols | None = None) -> dict[str, sympy.Symbol]:
@@ -86,8 +90,12 @@ def affine_image(measure: Measure, images: Any) -> Measure:
     return Measure(Affine(measure._source, polys), symbols)
 
 
-def reweighted(measure: Measure, weight: object, parameters: object = None) -> Measure:
+def reweighted(
+    measure: Measure, weight: object, parameters: object = None, *, assume_nonnegative: bool = False
+) -> Measure:
     """A polynomial g times the probability measure, as in Proposition 2.8. Its mass is the mean of g.
+
+    A weight whose sign on the support is not decided is refused, unless you pass `assume_nonnegative=True`.
 
     >>> import exactchristoffel as ec
     >>> nu = ec.reweighted(ec.chebyshev("x"), "1 - x^2")
@@ -96,11 +104,18 @@ def reweighted(measure: Measure, weight: object, parameters: object = None) -> M
     """
     extra = _parameters([check_measure(measure)], declare(parameters, "the parameters", [weight]))
     symbols = all_symbols(_variables(measure), extra)
-    powers = []
     for poly, power in Quotient.read(weight, "the weight", symbols).powers:
         if power < 0 and poly.degrees:
             raise ChristoffelError(
                 f"the weight must be a polynomial, but it divides by {', '.join(poly.degrees)}"
             )
-        powers.append((poly, power) if power > 0 else (poly / poly.constant**2, -power))
-    return Measure(Reweighted(measure._source, powers, tuple(extra)), symbols)
+    assumptions = Assumptions({}, [weight])
+    typed = Typed(
+        assumptions.on_parameters(extra),
+        parse(weight, "the weight", symbols),
+        Reader(tuple(extra), {}),
+        read_flag(assume_nonnegative, "assume_nonnegative"),
+    )
+    source = Reweighted(measure._source, typed)
+    assumptions.check(source)
+    return Measure(source, symbols)

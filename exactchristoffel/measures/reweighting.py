@@ -1,78 +1,73 @@
 """A probability measure times a polynomial."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
 import sympy
 from flint import fmpq
 
 from ..algebra.names import Names
-from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, product
+from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..algebra.quotient import Quotient, expand
-from ..errors import ChristoffelError, context
-from ..geometry.cells import SPACE
+from ..errors import ChristoffelError
 from ..geometry.integration import weighted_moments
 from ..geometry.piecewise import Piece, Pieces, integrate_out
 from ..geometry.sets import NestedSet
-from ..geometry.signs import signs_on
-from .combinations import Affine, Mixture
+from ..settings import check_limit
 from .density import Density
-from .elimination import Factor
-from .factoring import Factored
+from .factoring import Factored, factor_density
 from .formulas import Cases, NoDensityError, plain_expr, plain_symbols, product_of
-from .marginal import Marginal
-from .samples import Samples
-from .source import Positivity, Source
+from .negativity import Sign
+from .patches import Patch, SignedDensity
+from .source import Source
+from .typed import Typed
+from .weights import check_weight, weight_patches
 
 
 class Reweighted(Source):
-    def __init__(self, base: Source, powers: Sequence[tuple[Poly, int]], parameters: Collection[str]) -> None:
-        self.base, self.powers, self.parameters, self.variables = base, powers, parameters, base.variables
+    def __init__(self, base: Source, typed: Typed) -> None:
+        self.base, self.typed, self.variables = base, typed, base.variables
+        self.parameters = tuple(typed.reader.parameters)
         self.inherit(base)
-        if not all(poly for poly, _ in powers):
+        weight = factor_density(self.variables, [], typed.function, typed.reader)
+        if weight is None:
             raise ChristoffelError("the weight is 0, so the measure has mass 0")
-        constants, factors = [ONE], []
-        for poly, power in powers:
-            number, irreducible = poly.factors()
-            constants.append(Poly.of(number**power))
-            for part, multiplicity in irreducible:
-                value = expand([(part, multiplicity * power)], "the weight")
-                if scope := tuple(name for name in part.degrees if name not in parameters):
-                    factors.append(Factor(scope, [Piece(SPACE, value)]))
-                else:
-                    constants.append(value)
-        self.weight = Factored(product(constants), factors, {})
-        self.density = None
-        if known := base.factored():
-            self.density = Density(self.variables, known.times(self.weight), tuple(parameters))
-        self.positivity = min(
-            self.positivity, self.density.positivity if self.density else self._positivity()
-        )
+        self.weight = weight._replace(box={})
+        self.sign = check_weight(base, self.weight, self.parameters)
+        known = base.factored()
+        self.density = None if known is None else Density(self.variables, known.times(self.weight))
         mean = self._mean.cancelled()
         if not mean.names and mean({}) <= 0:
             raise ChristoffelError(f"the weight has the mean {mean({})}, which is not positive")
-
-    def _positivity(self) -> Positivity:
-        """Refuses a weight that is negative on the support, as far as the base can tell."""
-        base, weight = self.base, self._expanded
-        if isinstance(base, Marginal | Affine | Mixture):
-            images = base.images if isinstance(base, Affine) else {}
-            parts = [part for _, part in base.parts] if isinstance(base, Mixture) else [base.base]
-            with context(after=" (in the variables before the affine map)" * bool(images)):
-                return min(
-                    Reweighted(part, [(weight.subs(images), 1)], self.parameters).positivity for part in parts
-                )
-        if any(name in self.parameters for name in weight.degrees):
-            return Positivity.UNKNOWN
-        if isinstance(base, Samples):
-            base.check_nonnegative(weight)
-            return Positivity.SEMIDEFINITE
-        signs, settled = signs_on(weight, SPACE)
-        return Positivity.DEFINITE if settled and -1 not in signs else Positivity.UNKNOWN
+        self.positivity = min(self.positivity, typed.positivity(self.sign, "the weight"))
+        self.weak_conditions += typed.parameter_conditions(">=")
+        if mean.names and not typed.function.names().keys().isdisjoint(self.parameters):
+            top, bottom = mean.expanded("the mean of the weight")
+            self.conditions += (top * bottom,)
 
     @cached_property
     def _expanded(self) -> Poly:
-        return expand(self.powers, "the weight")
+        values = [self.weight.constant, *(factor.pieces[0].value for factor in self.weight.factors)]
+        return expand(((value, 1) for value in values), "the weight")
+
+    def signed_densities(self) -> Iterator[SignedDensity]:
+        yield from super().signed_densities()
+        assumed = self.typed.assume_nonnegative
+        if self.sign != Sign.PROVED:
+            for count, patch in enumerate(weight_patches(self.base, self.weight.factors), 1):
+                check_limit("terms", count, "the list of the parts of the support")
+                if patch.known or not assumed:
+                    yield patch.weighted(self.weight.constant, self.weight.factors)._replace(assumed=assumed)
+
+    def patches(self, names: Names) -> Iterator[Patch]:
+        if not self.has_atoms:
+            return self.base.patches(names)
+        # The weight removes the atoms at which it vanishes.
+        return (
+            patch._replace(images={name: patch.images[name] for name in names})
+            for patch in self.base.patches(names + self._beyond(names))
+            if self._expanded.subs(patch.images)
+        )
 
     def factored(self) -> Factored | None:
         return self.density.factored() if self.density else None
@@ -93,9 +88,7 @@ class Reweighted(Source):
     @cached_property
     def _mean(self) -> Quotient:
         if self._by_messages and (known := self.base.factored()):
-            return Quotient.of(
-                self._by_messages.total, Density(self.variables, known, tuple(self.parameters)).total
-            )
+            return Quotient.of(self._by_messages.total, Density(self.variables, known).total)
         names = (
             tuple(name for name in self._expanded.degrees if name not in self.parameters)
             or self.variables[:1]
@@ -130,11 +123,5 @@ class Reweighted(Source):
     def support(self, names: Names) -> NestedSet | None:
         return self.base.support(names)
 
-    def samples(self, names: Names) -> list[list[fmpq]] | None:
-        return self.base.samples(names)
-
     def subs(self, values: Mapping[str, fmpq]) -> Source:
-        powers = [(poly.subs(values), power) for poly, power in self.powers]
-        return Reweighted(
-            self.base.subs(values), powers, [name for name in self.parameters if name not in values]
-        )
+        return Reweighted(self.base.subs(values), self.typed.subs(values))

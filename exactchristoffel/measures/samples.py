@@ -1,6 +1,6 @@
 """The empirical measure of samples (section 5). Moments are sums of integers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ from flint import fmpq
 
 from ..algebra.names import Names
 from ..algebra.numbers import common_denominator, to_sympy
-from ..algebra.polynomial import Exponent, Poly, Scalar, product
-from ..errors import ChristoffelError
+from ..algebra.polynomial import Exponent, Scalar, product
 from ..settings import progress
+from .patches import EVERYWHERE, Patch
 from .source import Positivity, Source
 
 _ROWS_AT_ONCE = 10_000
@@ -36,6 +36,7 @@ class Column(NamedTuple):
 class Samples(Source):
     positivity = Positivity.SEMIDEFINITE
     knows_graph = False
+    has_atoms = True
 
     def __init__(self, columns: dict[str, Column], weights: Column) -> None:
         self.variables, self.columns, self.weights = tuple(columns), columns, weights
@@ -71,8 +72,8 @@ class Samples(Source):
     def samples(self, names: Names) -> list[list[fmpq]]:
         return [list(compress(self.columns[name].values(), self.weights.integers)) for name in names]
 
-    def check_nonnegative(self, weight: Poly) -> None:
-        columns = [self.columns[name].values() for name in weight.degrees]
-        for i, (own, *row) in enumerate(zip(self.weights.integers, *columns), 1):
-            if own and weight(dict(zip(weight.degrees, row))) < 0:
-                raise ChristoffelError(f"the weight is negative at sample {i}")
+    def patches(self, names: Names) -> Iterator[Patch]:
+        rows = zip(self.weights.integers, *(self.columns[name].values() for name in names))
+        for i, (weight, *row) in enumerate(rows, 1):
+            if weight:
+                yield Patch((), EVERYWHERE, dict(zip(names, row)), label=f"sample {i}")

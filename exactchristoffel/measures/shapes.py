@@ -10,7 +10,6 @@ from flint import fmpq
 
 from ..algebra.names import Names, declare, in_order, is_collection, is_frame, sequence
 from ..algebra.numbers import common_denominator
-from ..algebra.parser import parse
 from ..algebra.polynomial import Poly
 from ..algebra.quotient import read_number
 from ..errors import ChristoffelError, context
@@ -18,8 +17,7 @@ from ..geometry.cells import SPACE, Halfspace, interval
 from ..geometry.cones import generators
 from ..geometry.piecewise import Piece
 from ..geometry.polygons import trapezoids
-from ..geometry.regions import Reader
-from .density import Density, TypedDensity
+from .density import Density, typed_measure
 from .elimination import Factor
 from .factoring import Factored
 from .measure import Measure, all_symbols
@@ -44,7 +42,13 @@ def _points(points: Any, names: Names, what: str) -> list[tuple[fmpq, ...]]:
 
 
 def polygon(
-    variables: object, vertices: object, holes: object = (), density: object = 1, parameters: object = None
+    variables: object,
+    vertices: object,
+    holes: object = (),
+    density: object = 1,
+    parameters: object = None,
+    *,
+    assume_nonnegative: bool = False,
 ) -> Measure:
     """The measure on a simple polygon with holes, by its vertices in either direction (a set Ω of section 2.3).
 
@@ -59,13 +63,17 @@ def polygon(
     if isinstance(holes, sympy.Polygon) or is_frame(holes):
         holes = [holes]
     rings += [_points(hole, names, f"hole {i}") for i, hole in enumerate(sequence(holes, "the holes"), 1)]
-    extra = declare(parameters, "the parameters", [density])
-    known = all_symbols(symbols, extra)
-    node = parse(density, "the density", known)
-    return Measure(TypedDensity(names, [trapezoids(rings, names)], node, Reader(tuple(extra), {})), known)
+    return typed_measure(symbols, [], density, parameters, assume_nonnegative, trapezoids(rings, names))
 
 
-def convex_hull(variables: object, points: Any, density: object = 1, parameters: object = None) -> Measure:
+def convex_hull(
+    variables: object,
+    points: Any,
+    density: object = 1,
+    parameters: object = None,
+    *,
+    assume_nonnegative: bool = False,
+) -> Measure:
     """The measure on the convex hull of points (a set Ω of section 2.3).
 
     >>> import exactchristoffel as ec
@@ -73,8 +81,7 @@ def convex_hull(variables: object, points: Any, density: object = 1, parameters:
     1/6
     """
     symbols = declare(variables, "the variables", [density])
-    extra = declare(parameters, "the parameters", [density])
-    known, names = all_symbols(symbols, extra), tuple(symbols)
+    names = tuple(all_symbols(symbols, {}))
     if type(points) in (list, tuple, set, frozenset):
         points = [corner for item in points for corner in _corners(item)]
     rows = [common_denominator([fmpq(1), *point])[0] for point in _points(points, names, "the points")]
@@ -85,8 +92,7 @@ def convex_hull(variables: object, points: Any, density: object = 1, parameters:
     if cone is None or cone.lines:
         raise ChristoffelError("the support has volume 0: the points lie in one hyperplane")
     cell = frozenset(Halfspace.of(dict(zip(names, ray[1:])), ray[0]) for ray in cone.rays)
-    node = parse(density, "the density", known)
-    return Measure(TypedDensity(names, [[cell]], node, Reader(tuple(extra), {})), known)
+    return typed_measure(symbols, [], density, parameters, assume_nonnegative, [cell])
 
 
 def _flat_counts(counts: Any, shape: list[int], place: str = "counts") -> list[fmpq]:

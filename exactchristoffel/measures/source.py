@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
+from itertools import islice
 from typing import TypeVar
 
 import sympy
@@ -17,8 +18,10 @@ from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..errors import LimitError
 from ..geometry.piecewise import Pieces, integral
 from ..geometry.sets import NestedSet
+from ..settings import check_limit, limit
 from .factoring import Factored
 from .formulas import Cases, NoDensityError, cases_of, piecewise
+from .patches import Patch, SignedDensity
 
 T = TypeVar("T")
 _MOST_VARIABLES_PROJECTED = 6
@@ -42,10 +45,27 @@ class Source(ABC):
     knows_graph = True
     """False if no graph can be read off the measure, so that any sparse graph is an assumption."""
 
+    weak_conditions: tuple[Poly, ...] = ()
+    """Polynomials in the parameters that are nonnegative wherever this is a measure."""
+
+    has_atoms = False
+    """True if some variable takes some value with positive probability."""
+
+    ingredients: tuple[Source, ...] = ()
+    """The sources that this one is made from."""
+
+    depth = 0
+
     def inherit(self, *parts: Source) -> None:
+        """Record the sources that this one is made from, and take over what holds for them all."""
+        self.ingredients = parts
+        self.depth = 1 + max(part.depth for part in parts)
+        check_limit("depth", self.depth, "the chain of measures that are made from one another")
         self.positivity = min(part.positivity for part in parts)
-        self.conditions = tuple(dict.fromkeys(condition for part in parts for condition in part.conditions))
+        self.conditions = tuple(dict.fromkeys(c for part in parts for c in part.conditions))
+        self.weak_conditions = tuple(dict.fromkeys(c for part in parts for c in part.weak_conditions))
         self.knows_graph = all(part.knows_graph for part in parts)
+        self.has_atoms = any(part.has_atoms for part in parts)
 
     @abstractmethod
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
@@ -94,9 +114,23 @@ class Source(ABC):
                 return NestedSet.of_cells(cell for cell, value in pieces if value)
         return None
 
+    def patches(self, names: Names) -> Iterator[Patch]:
+        """Yield patches whose union is the support of the marginal on these names."""
+        density = self.factored()
+        yield Patch.unknown(names) if density is None else Patch.of(self.variables, density, names)
+
+    def signed_densities(self) -> Iterator[SignedDensity]:
+        """Yield the densities that must be nonnegative for values of the parameters to give a measure."""
+        for part in self.ingredients:
+            yield from part.signed_densities()
+
     def samples(self, names: Names) -> list[list[fmpq]] | None:
-        """A column for each name, if the measure has atoms."""
-        return None
+        """Return the atoms of the marginal on these names, as a column for each name, or None if it has none."""
+        if not self.has_atoms:
+            return None
+        patches = islice(self.patches(names), limit("terms"))
+        rows = [[patch.images[name] for name in names] for patch in patches if not patch.variables]
+        return [list(column) for column in zip(*rows)] or None
 
     def mean_and_variance(self, name: str) -> tuple[fmpq, fmpq]:
         """Without parameters."""

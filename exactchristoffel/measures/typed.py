@@ -1,0 +1,114 @@
+"""A density or a weight as the user typed it, and what sympy may have decided before we saw it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import sympy
+from flint import fmpq
+
+from ..algebra.names import Symbols
+from ..algebra.parser import parse
+from ..algebra.polynomial import ONE, Poly
+from ..algebra.syntax import Node
+from ..errors import ChristoffelError
+from ..geometry.cells import SPACE
+from ..geometry.piecewise import Piece
+from ..geometry.regions import Reader, conjuncts
+from .elimination import Factor
+from .factoring import Factored, Region
+from .negativity import Sign, UndecidedSignError
+from .source import Positivity, Source
+from .weights import NegativeWeightError, check_weight
+
+_TURNED_TRUE = "sympy turned a condition into True, from its Symbols' assumptions. Give it as text"
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A function on a support, parsed. It is read again whenever parameters get values."""
+
+    support: Sequence[Region]
+    function: Node
+    reader: Reader
+    assume_nonnegative: bool = False
+
+    def subs(self, values: Mapping[str, fmpq]) -> Typed:
+        remaining = [name for name in self.reader.parameters if name not in values]
+        return replace(self, reader=Reader(remaining, {**self.reader.values, **values}))
+
+    def parameter_conditions(self, relation: str) -> tuple[Poly, ...]:
+        """Return each polynomial p in the parameters for which the support states p > 0, or p >= 0."""
+        parameters, found = {*self.reader.parameters, *self.reader.values}, []
+        regions = [region for region in self.support if isinstance(region, Node)] if parameters else []
+        for node in (part for region in regions for part in conjuncts(region)):
+            if node.kind == relation and node.names().keys() <= parameters:
+                left, right = (self.reader.pieces(SPACE, side) for side in node.args)
+                if len(left) == len(right) == 1:
+                    found.append(left[0].value - right[0].value)
+        return tuple(poly for poly in found if poly.degrees)
+
+    def positivity(self, sign: Sign, what: str) -> Positivity:
+        """Refuse an undecided sign unless the user vouches for it, and return what a proved sign implies."""
+        if sign == Sign.UNDECIDED and not self.assume_nonnegative:
+            raise UndecidedSignError(what)
+        return Positivity.DEFINITE if sign == Sign.PROVED else Positivity.UNKNOWN
+
+
+class Assumptions:
+    """The assumptions of the Symbols in a user's sympy input.
+
+    sympy simplifies with them at once: for a positive p, it makes True of p >= 0 and p of abs(p). What is
+    left means what the user wrote only where the assumptions hold.
+    """
+
+    def __init__(self, declared: Symbols, inputs: Iterable[object]) -> None:
+        given = [value for value in inputs if isinstance(value, sympy.Basic)]
+        symbols = set(declared.values()) if given else set()
+        self._has_true = any(value is sympy.true for value in given)
+        for value in given:
+            symbols |= value.atoms(sympy.Symbol)
+        self.symbols = sorted(symbols, key=sympy.srepr)
+        self.signs = {s.name: 1 for s in self.symbols if s.is_extended_nonnegative}
+        self.signs |= {s.name: -1 for s in self.symbols if s.is_extended_nonpositive}
+
+    def _assumption(self, name: str) -> str:
+        symbol = next(s for s in self.symbols if s.name == name and s.is_extended_real)
+        words = ("positive", "negative", "nonnegative", "nonpositive")
+        return f"{name} is {next(word for word in words if getattr(symbol, 'is_extended_' + word))}"
+
+    @property
+    def hint(self) -> str:
+        """Words to add to an error about the support."""
+        if not self.signs:
+            return f"; {_TURNED_TRUE}" if self._has_true else ""
+        assumed = " and ".join(map(self._assumption, self.signs))
+        return f"; sympy may have dropped a condition, by the assumption that {assumed}. Give it as text"
+
+    def on_parameters(self, parameters: Iterable[str]) -> list[Node]:
+        """Return the conditions that the assumptions put on the parameters."""
+        signed = [sympy.Symbol(name) * self.signs[name] for name in parameters if name in self.signs]
+        return [parse(value >= 0, "an assumption", None, condition=True) for value in signed]
+
+    def check(self, source: Source) -> None:
+        """Refuse a support that reaches beyond the assumptions on its variables."""
+        if not self.signs and self._has_true:
+            raise ChristoffelError(_TURNED_TRUE)
+        for symbol in self.symbols:
+            if symbol.name in source.variables and (symbol.is_rational or symbol.is_real is False):
+                raise ChristoffelError(
+                    f"the Symbol {symbol} has an assumption that no real variable meets, such as integer=True"
+                )
+        for name in source.variables:
+            if name in self.signs:
+                factor = Factor((name,), [Piece(SPACE, Poly.variable(name) * self.signs[name])])
+                parameters = {n for c in source.conditions for n in c.degrees}
+                try:
+                    check_weight(source, Factored(ONE, [factor], {}), parameters)
+                except NegativeWeightError as error:
+                    raise ChristoffelError(
+                        f"the Symbol has the assumption that {self._assumption(name)}, but the support reaches "
+                        f"{error.where}. sympy simplifies conditions and abs by that assumption before they "
+                        "arrive here. Use a Symbol without it, or give them as text"
+                    ) from None

@@ -1,0 +1,80 @@
+"""Whether a polynomial weight is nonnegative on the support of a measure of any kind."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+
+from ..algebra.names import Names
+from ..algebra.polynomial import ONE, Poly
+from ..errors import ChristoffelError
+from .elimination import Factor
+from .factoring import Factored
+from .negativity import NegativeDensityError, Sign, show_point
+from .patches import Patch
+from .source import Source
+
+_MOST_WORK = 2_000_000
+"""An atom counts as 1, and a patch with a region as `_WORK_OF_A_REGION`."""
+_WORK_OF_A_REGION = 200
+
+
+class NegativeWeightError(ChristoffelError):
+    def __init__(self, patch: Patch, error: NegativeDensityError) -> None:
+        images = {name: Poly.of(image).subs(error.point) for name, image in patch.images.items()}
+        self.where = show_point({name: image.constant for name, image in images.items() if not image.degrees})
+        if patch.label:
+            self.where = f"{patch.label}, where {self.where}"
+        super().__init__(f"the weight is negative at {self.where}")
+
+
+def weight_patches(source: Source, factors: Sequence[Factor]) -> Iterator[Patch]:
+    """Yield the patches of the marginal on the variables of some factors."""
+    used = {name for factor in factors for name in factor.scope}
+    names: Names = tuple(name for name in source.variables if name in used)
+    return source.patches(names or source.variables[:1])
+
+
+def _on_all_patches(
+    source: Source, constant: Poly, factors: Sequence[Factor], parameters: Collection[str]
+) -> Sign:
+    least, work = Sign.PROVED, 0
+    for patch in weight_patches(source, factors):
+        work += _WORK_OF_A_REGION if patch.variables else 1
+        if work > _MOST_WORK:
+            return Sign.UNDECIDED
+        try:
+            least = min(least, patch.weighted(constant, factors).check(parameters))
+        except NegativeDensityError as error:
+            if patch.known:
+                raise NegativeWeightError(patch, error) from None
+            least = Sign.UNDECIDED
+    return least
+
+
+def _steady_sign(source: Source, factor: Factor) -> int:
+    """Return the sign that one factor is proved to have on the whole support, or 0."""
+    for side in (1, -1):
+        try:
+            if _on_all_patches(source, ONE * side, [factor], ()) == Sign.PROVED:
+                return side
+        except NegativeWeightError:
+            continue
+    return 0
+
+
+def check_weight(source: Source, weight: Factored, parameters: Collection[str]) -> Sign:
+    """Refuse a weight that is negative on the support, with such a point, and say what is known of any other."""
+    constant, open_factors = weight.constant, []
+    # A product of mixtures has very many patches, of which a single factor meets only a few.
+    one_by_one = len(weight.factors) > 1 and len(list(islice(weight_patches(source, weight.factors), 2))) > 1
+    for factor in weight.factors:
+        known = factor.sign
+        if not known and one_by_one and factor.pieces[0].value.degrees.keys().isdisjoint(parameters):
+            known = _steady_sign(source, factor)
+        if known:
+            constant = constant * known
+        else:
+            open_factors.append(factor)
+    if not open_factors and not constant.degrees and constant.constant > 0:
+        return Sign.PROVED
+    # Where the weight is refuted, a factor of known sign may vanish, so all the factors take part.
+    return _on_all_patches(source, weight.constant, weight.factors, parameters)
