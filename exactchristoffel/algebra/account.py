@@ -5,7 +5,7 @@ import sys
 import textwrap
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import sympy
@@ -57,24 +57,36 @@ def printable(text: str) -> str:
     return spelt.encode(encoding, "backslashreplace").decode(encoding)
 
 
+def for_terminal(text: str) -> str:
+    """Return the text itself if standard output can take it, and otherwise spell it out."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text if text.encode(encoding, "replace").decode(encoding) == text else printable(text)
+
+
 class Account(ABC):
     @abstractmethod
     def _paragraphs(self) -> Iterator[Paragraph]: ...
 
-    def __repr__(self) -> str:
+    def _text(self, spell: Callable[[str], str]) -> str:
         lines = []
         for part in self._paragraphs():
             if isinstance(part, Heading):
-                lines.append(printable(part.text))
+                lines.append(spell(part.text))
             elif isinstance(part, Value):
-                lines.append(printable(f"  {part.label} = {expression_text(part.expr)}"))
+                lines.append(spell(f"  {part.label} = {expression_text(part.expr)}"))
             elif isinstance(part, Columns):
-                rows = [list(map(printable, row)) for row in (part.header, *part.rows)]
+                rows = [list(map(spell, row)) for row in (part.header, *part.rows)]
                 widths = [max(map(len, column)) + 2 for column in zip(*rows)]
                 lines += ["".join(map(str.rjust, row, widths)) for row in rows]
             else:
-                lines += ["  " + line for line in textwrap.wrap(printable(part), 98, break_long_words=False)]
+                lines += ["  " + line for line in textwrap.wrap(spell(part), 98, break_long_words=False)]
         return "\n".join(lines)
+
+    def __str__(self) -> str:
+        return self._text(printable)
+
+    def __repr__(self) -> str:
+        return self._text(for_terminal)
 
     def _repr_markdown_(self) -> str:
         texts = []

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import sympy
 
+from ..algebra.account import for_terminal
 from ..algebra.algebraic import Extension
 from ..algebra.names import Names, Symbols, by_name, select
 from ..algebra.polynomial import Poly
@@ -293,7 +294,7 @@ class ChristoffelFunction:
         return hash(frozenset(self._formula.variables))
 
     def __repr__(self) -> str:
-        return f"<{self._formula.title()}, in {shorten(', '.join(self._formula.arguments))}>"
+        return for_terminal(f"<{self._formula.title()}, in {shorten(', '.join(self._formula.arguments))}>")
 
     def _repr_latex_(self) -> str:
         return notebook_latex(self._formula)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import sympy
 
+from ..algebra.account import for_terminal
 from ..algebra.algebraic import Extension
 from ..algebra.latex import expression_latex, latex_names, listing
 from ..algebra.matrices import Rows
@@ -145,7 +146,9 @@ class MomentMatrix:
         return [self._title().capitalize(), "The measure is normalised to mass 1.", f"Basis: {basis}"]
 
     def __repr__(self) -> str:
-        return f"<{self._title()}, {len(self.exponents)} rows, in {shorten(', '.join(self._factor.names))}>"
+        return for_terminal(
+            f"<{self._title()}, {len(self.exponents)} rows, in {shorten(', '.join(self._factor.names))}>"
+        )
 
     def _repr_latex_(self) -> str:
         names, size = latex_names(self.measure._symbols), len(self.exponents)

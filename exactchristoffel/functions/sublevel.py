@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import sympy
 
+from ..algebra.account import for_terminal
 from ..algebra.algebraic import Extension
 from ..algebra.names import Symbols, by_name
 from ..algebra.polynomial import Poly, Scalar
@@ -137,7 +138,7 @@ class SublevelSet:
 
     def __repr__(self) -> str:
         level = self._symbol or shorten(str(self._level))
-        return f"<{self._formula.title()}, at the level {level}>"
+        return for_terminal(f"<{self._formula.title()}, at the level {level}>")
 
     def _repr_latex_(self) -> str:
         return notebook_latex(self._formula)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from ..algebra.account import for_terminal
 from ..errors import ChristoffelError, shorten
 from .completion import adjacency, complete, eliminate, maximum_cardinality_order
 
@@ -50,7 +51,9 @@ class JunctionTree(Generic[V]):
         return tuple((parent, k) for k, parent in enumerate(self.parents, 1))
 
     def __repr__(self) -> str:
-        return f"<junction tree with the cliques {shorten(', '.join(map(braces, self.cliques)), 200)}>"
+        return for_terminal(
+            f"<junction tree with the cliques {shorten(', '.join(map(braces, self.cliques)), 200)}>"
+        )
 
 
 def braces(vertices: Iterable[object]) -> str:

@@ -10,6 +10,7 @@ import networkx as nx
 import sympy
 from flint import fmpq
 
+from ..algebra.account import for_terminal
 from ..algebra.latex import latex_names, listing
 from ..algebra.names import Names, Symbols, by_name, check_distinct, in_order, select, sequence
 from ..algebra.numbers import natural
@@ -17,7 +18,7 @@ from ..algebra.polynomial import Poly
 from ..algebra.printing import polynomial_text
 from ..algebra.quotient import Quotient, read_number
 from ..algebra.roots import plainly_contradictory
-from ..errors import ChristoffelError, LimitError, context, shorten
+from ..errors import ChristoffelError, LimitError, shorten
 from ..graphs.reading import graph_of
 from ..settings import check_limit
 from .marginal import Marginal
@@ -153,7 +154,7 @@ class Measure:
         extra = (
             f" with the parameters {shorten(', '.join(map(str, self.parameters)))}" if self.parameters else ""
         )
-        return f"<measure in {shorten(', '.join(self._source.variables))}{extra}>"
+        return for_terminal(f"<measure in {shorten(', '.join(self._source.variables))}{extra}>")
 
     def _repr_latex_(self) -> str:
         names = latex_names(self._symbols)
