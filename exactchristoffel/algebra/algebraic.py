@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mat, fmpz_poly
 
 from ..errors import ChristoffelError, shorten
 from ..settings import check_limit
-from .names import Symbols
+from .names import Symbols, check_one_symbol_per_name
 from .polynomial import ONE, Poly, Scalar
 from .printing import expression_text
 from .quotient import Quotient
@@ -31,6 +31,7 @@ class Extension:
         return bool(self._numbers)
 
     def read(self, expr: sympy.Expr, what: str) -> Scalar:
+        check_one_symbol_per_name([*self.symbols.values(), *expr.free_symbols])
         self.symbols |= {symbol.name: symbol for symbol in expr.free_symbols}
         return self._polynomial(expr, what).scalar()
 

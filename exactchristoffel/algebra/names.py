@@ -118,6 +118,18 @@ def check_distinct(names: Iterable[str], what: str) -> None:
             raise ChristoffelError(f"the name {name!r} is repeated in {what}")
 
 
+def check_one_symbol_per_name(symbols: Iterable[sympy.Symbol]) -> None:
+    """Symbols are matched by name, but a Dummy exists to differ from all others, so it must not share one."""
+    first: dict[str, sympy.Symbol] = {}
+    for symbol in symbols:
+        other = first.setdefault(symbol.name, symbol)
+        if other != symbol and (isinstance(symbol, sympy.Dummy) or isinstance(other, sympy.Dummy)):
+            raise ChristoffelError(
+                f"a Dummy has the name {symbol.name}, and so has another symbol. Symbols are matched by name, "
+                "so give it a name of its own"
+            )
+
+
 def declare(names: object, what: str, used_in: Iterable[object] = ()) -> dict[str, sympy.Symbol]:
     """Symbols for newly declared names, taken from the sympy objects `used_in` where these have them."""
     items = [] if names is None else _items(names, what)

@@ -2,15 +2,15 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
 import sympy
 
-from ..errors import ChristoffelError, LimitError, shorten, unknown
+from ..errors import ChristoffelError, LimitError, context, shorten, unknown
 from ..settings import check_limit, limit
-from .names import KEYWORDS, NAME, SUPERSCRIPTS
+from .names import KEYWORDS, NAME, SUPERSCRIPTS, check_one_symbol_per_name
 from .numbers import DECIMAL, rational, read_decimal
 from .syntax import HANDLED, Node, checked, comparison, expect, from_sympy, negated, number, step
 
@@ -208,7 +208,13 @@ def parse(value: object, what: str, known: Collection[str] | None, *, condition:
             node = parser.expression(_OR)
             parser.take("end")
         elif isinstance(value, sympy.Basic | bool):
-            node = from_sympy(sympy.S(value) if isinstance(value, bool) else value)
+            expr = sympy.S(value) if isinstance(value, bool) else value
+            node = from_sympy(expr)
+            own = expr.atoms(sympy.Symbol)
+            declared = (
+                [known.get(symbol.name, symbol) for symbol in own] if isinstance(known, Mapping) else []
+            )
+            check_one_symbol_per_name([*own, *declared])
         else:
             node = number(rational(value, "it"), value)
         expect(node, condition=condition)
@@ -217,6 +223,7 @@ def parse(value: object, what: str, known: Collection[str] | None, *, condition:
                 raise ChristoffelError(f"{place}: {unknown('name', name, known)}. Declare it before use")
     except RecursionError:
         raise LimitError(f"{what} is nested past Python's own limit; see sys.setrecursionlimit") from None
-    except ChristoffelError as error:
-        raise type(error)(f"in {what}: {error}") from None
+    except ChristoffelError:
+        with context(f"in {what}: "):
+            raise
     return node

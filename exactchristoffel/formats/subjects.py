@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import sympy
 
-from ..algebra.names import Names
+from ..algebra.names import Names, check_one_symbol_per_name
 from ..algebra.polynomial import Poly
 from ..algebra.quotient import Quotient, common_form
 from ..errors import ChristoffelError
@@ -46,6 +46,7 @@ def subject_of(value: object) -> Subject:
         entries = [list(map(Poly.of, row)) for row in rows]
         return Table(entries, Poly.of(denominator), parameters, value._description(), value.inverted)
     if isinstance(value, sympy.MatrixBase) and len(value):
+        check_one_symbol_per_name(value.atoms(sympy.Symbol))
         tops, bottom = common_form(
             [Quotient.read(entry, "an entry", None).expanded("an entry") for entry in value]
         )

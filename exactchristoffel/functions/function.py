@@ -12,7 +12,7 @@ import sympy
 
 from ..algebra.account import for_terminal
 from ..algebra.algebraic import Extension
-from ..algebra.names import Names, Symbols, by_name, select
+from ..algebra.names import Names, Symbols, by_name, check_one_symbol_per_name, select
 from ..algebra.polynomial import Poly
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
@@ -283,6 +283,7 @@ class ChristoffelFunction:
         >>> ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 1).equals("1 + 3*x^2")
         True
         """
+        check_comparable(self, other)
         return quotient_of(self).same_as(quotient_of(other))
 
     def __eq__(self, other: object) -> bool:
@@ -298,6 +299,17 @@ class ChristoffelFunction:
 
     def _repr_latex_(self) -> str:
         return notebook_latex(self._formula)
+
+
+def check_comparable(*values: object) -> None:
+    """Refuse functions and expressions whose symbols cannot be matched by name."""
+    symbols: list[sympy.Symbol] = []
+    for value in values:
+        if isinstance(value, ChristoffelFunction):
+            symbols += value._symbols.values()
+        elif isinstance(value, sympy.Basic):
+            symbols += value.atoms(sympy.Symbol)
+    check_one_symbol_per_name(symbols)
 
 
 def quotient_of(value: object) -> Quotient:

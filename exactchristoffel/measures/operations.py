@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from ..algebra.flags import read_flag
-from ..algebra.names import Symbols, check_distinct, declare, sequence
+from ..algebra.names import Symbols, check_distinct, check_one_symbol_per_name, declare, sequence
 from ..algebra.parser import parse
 from ..algebra.quotient import Quotient, read_polynomial
 from ..errors import ChristoffelError, shorten
@@ -19,7 +19,9 @@ from .typed import Assumptions, Typed
 
 def _parameters(measures: Iterable[Measure], new: Symbols | None = None) -> dict[str, sympy.Symbol]:
     """Parameters with one name are one parameter."""
-    old = {symbol.name: symbol for measure in measures for symbol in measure.parameters}
+    symbols = [symbol for measure in measures for symbol in measure.parameters]
+    check_one_symbol_per_name([*symbols, *(new or {}).values()])
+    old = {symbol.name: symbol for symbol in symbols}
     return old | {name: symbol for name, symbol in (new or {}).items() if name not in old}
 
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import sympy
 from flint import fmpq
 
-from ..algebra.names import Symbols, lookup
+from ..algebra.names import Symbols, check_one_symbol_per_name, lookup
 from ..algebra.numbers import to_sympy
 from ..algebra.quotient import Quotient
-from ..functions.function import ChristoffelFunction, quotient_of
+from ..functions.function import ChristoffelFunction, check_comparable, quotient_of
 from ..measures.measure import Measure
 from .verdict import Counterexample, Verdict
 
@@ -41,6 +41,7 @@ class Side(NamedTuple):
 def checked_claim(claim: object, known: Symbols) -> object:
     """A misspelt name is a mistake, and no refutation."""
     own = claim.measure._symbols if isinstance(claim, ChristoffelFunction) else Side.read(claim).symbols
+    check_one_symbol_per_name([*known.values(), *own.values()])
     for name in own:
         lookup(name, known, "name in the claim")
     return claim
@@ -98,6 +99,7 @@ def equal(left: object, right: object) -> Verdict:
     >>> ec.verify.equal(ec.christoffel(ec.legendre("x"), 1), "1 + 2*x^2").counterexample
     Counterexample(point={x: 1}, left=4, right=3)
     """
+    check_comparable(left, right)
     statement, first, second = "The two are equal", Side.read(left), Side.read(right)
     if found := difference(first, second):
         return Verdict(statement, False, "They differ at a point.", counterexample=found)

@@ -21,7 +21,7 @@ from ..errors import ChristoffelError, LimitError
 from ..functions.assembly import Assembly
 from ..functions.basis import Basis
 from ..functions.build import christoffel
-from ..functions.function import ChristoffelFunction
+from ..functions.function import ChristoffelFunction, check_comparable
 from ..functions.gram import Gram
 from ..geometry.cells import SPACE, interval
 from ..geometry.signs import signs_on
@@ -210,6 +210,7 @@ def at_most(left: object, right: object) -> Verdict:
     >>> ec.verify.at_most(ec.christoffel(mu, 1), ec.christoffel(mu, 2)).holds
     True
     """
+    check_comparable(left, right)
     for route in (_semidefinite, _along_the_tree, _exceeding_point, _by_sign):
         if (verdict := route(left, right)) is not None:
             return verdict
