@@ -11,6 +11,9 @@ from flint import fmpz, fmpz_mat, fmpz_poly
 from ..settings import check_limit
 from .polynomial import Exponent, Scalar
 
+_AXES_PER_TERM = 100
+"""An exponent in very many variables takes the room of several terms."""
+
 
 class Packing:
     """Exponents as places in one long polynomial, with room for the sum of two (Kronecker's substitution)."""
@@ -46,7 +49,9 @@ class Packing:
         places: set[int] = set()
         for i, first in enumerate(self.places):
             places.update(map(first.__add__, self.places[: i + 1]))
-            check_limit("terms", len(places), "the table of moments")
+            check_limit(
+                "terms", len(places) * max(len(self.sizes) // _AXES_PER_TERM, 1), "the table of moments"
+            )
         return {place: self.sum_at(place) for place in sorted(places)}
 
     def rows(self, table: Mapping[Exponent, Scalar]) -> list[list[Scalar]]:

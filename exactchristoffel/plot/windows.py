@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 import numpy as np
 from flint import arb, fmpq
 
-from ..algebra.names import Names, by_name, sequence
+from ..algebra.names import Names, by_name, labelled, sequence
 from ..algebra.polynomial import Poly
 from ..algebra.quotient import read_number
 from ..errors import ChristoffelError, context
@@ -56,6 +56,9 @@ def mean_and_deviation(source: Source, name: str) -> tuple[fmpq, fmpq]:
 
 def read_window(window: object, names: Names) -> Window:
     """One pair of ends for all the variables, a pair for each, or a mapping for some."""
+    pairs = labelled(window, names) or []
+    if any(str(label) in names for label, _ in pairs):
+        window = dict(pairs)
     if not isinstance(window, Mapping):
         items = sequence(window, "the window")
         nested = len(items) == len(names) and all(
