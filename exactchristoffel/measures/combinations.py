@@ -26,6 +26,9 @@ from .formulas import Cases, NoDensityError, plain_expr, product_of
 from .patches import Patch
 from .source import Positivity, Source, shared_out
 
+_MOST_MAPS_NESTED = 20
+"""Past this depth, an affine map is composed with the one before it, so that a long run does not overflow."""
+
 
 class Product(Source):
     def __init__(self, parts: Sequence[Source]) -> None:
@@ -143,7 +146,7 @@ class Affine(Source):
                 raise ChristoffelError(
                     f"{name} = {polynomial_text(image)} is not an affine function of the variables"
                 )
-        if isinstance(base, Affine):  # Two maps make one, so that a long run of them does not nest.
+        if isinstance(base, Affine) and base.depth >= _MOST_MAPS_NESTED:
             images = {name: image.subs(base.images) for name, image in images.items()}
             base = base.base
         self.base: Source = base
