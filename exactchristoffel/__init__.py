@@ -13,16 +13,13 @@ from .functions.function import ChristoffelFunction
 from .functions.matrix import MomentMatrix, moment_matrix
 from .functions.sublevel import SublevelSet
 from .graphs.reading import junction_tree
-from .measures.classical import ball, chebyshev, dirichlet, jacobi, legendre
-from .measures.density import measure
-from .measures.empirical import empirical
-from .measures.gaussian import gaussian
+from .measures import kinds as _kinds
+from .measures.kinds import *  # noqa: F403
 from .measures.measure import Measure
-from .measures.operations import affine_image, mixture, product, reweighted
-from .measures.shapes import convex_hull, histogram, polygon
-from .measures.tables import from_moments
 from .parallel import jobs
 from .settings import limits
+
+__version__ = "0.1.0"
 
 __all__ = [
     "ChristoffelError",
@@ -32,32 +29,17 @@ __all__ = [
     "MomentMatrix",
     "SingularMatrixError",
     "SublevelSet",
-    "affine_image",
-    "ball",
-    "chebyshev",
     "christoffel",
-    "convex_hull",
-    "dirichlet",
-    "empirical",
     "export",
-    "from_moments",
-    "gaussian",
-    "histogram",
-    "jacobi",
     "jobs",
     "junction_tree",
-    "legendre",
     "limits",
     "load",
-    "measure",
-    "mixture",
     "moment_matrix",
     "plot",
-    "polygon",
-    "product",
     "rational_christoffel",
     "read_model",
-    "reweighted",
     "save",
     "verify",
 ]
+__all__ += _kinds.__all__

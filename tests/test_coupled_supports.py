@@ -7,7 +7,7 @@ import sympy
 from sympy import Rational
 
 import exactchristoffel as ec
-from exactchristoffel.measures import elimination
+from exactchristoffel.integration import messages as elimination
 from tests.oracles import box, exponents, mean, monomial, numbered
 from tests.programs import latte_integral
 

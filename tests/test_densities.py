@@ -173,7 +173,9 @@ def test_factors_may_change_sign_together(density):
 
 
 def test_an_unsettled_sign_is_left_to_the_moment_matrix(monkeypatch):
-    monkeypatch.setattr("exactchristoffel.measures.negativity.signs_on", lambda poly, cell: ({}, False))
+    monkeypatch.setattr(
+        "exactchristoffel.integration.signs.densities.signs_on", lambda poly, cell: ({}, False)
+    )
     measure = ec.measure("x", box("x", -1), "1 + 3/2*x", assume_nonnegative=True)
     assert ec.christoffel(measure, 1)(0) == 4
     with pytest.raises(ec.ChristoffelError, match=r"clique \{x\} is indefinite.*highest n that works is 1"):

@@ -11,11 +11,12 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 import exactchristoffel as ec
 from exactchristoffel import parallel
-from exactchristoffel.algebra import lifting, modular
-from exactchristoffel.algebra.hankel import Hankel
-from exactchristoffel.algebra.matrices import is_positive_definite
-from exactchristoffel.algebra.reconstruction import likely_denominator, primes, recover
-from exactchristoffel.functions import gram
+from exactchristoffel.linalg import gram
+from exactchristoffel.linalg.definiteness import is_positive_definite
+from exactchristoffel.linalg.hankel import Hankel
+from exactchristoffel.linalg.modular import lifting
+from exactchristoffel.linalg.modular import remainders as modular
+from exactchristoffel.linalg.modular.reconstruction import likely_denominator, primes, recover
 from exactchristoffel.verify.identities import by_plain_inverse
 from tests.oracles import box, chain_density, exponents, numbered
 from tests.programs import interrupted, missing

@@ -22,11 +22,11 @@ def test_a_layer_imports_only_from_those_below():
                     "." * node.level + (node.module or ""), ".".join([ROOT.name, *parts[:-1]])
                 )
                 package, target, *_ = f"{module}.{node.names[0].name}".split(".")
-                if package == ROOT.name and target != parts[0]:
+                if package == ROOT.name and target not in (parts[0], "__version__"):
                     crossings.add((parts[0], target))
     assert ("functions", "measures") in crossings
     assert [(user, used) for user, used in crossings if HEIGHT[user] <= HEIGHT[used]] == []
 
 
 def test_the_diagram_shows_every_folder_and_module():
-    assert {path.stem for path in ROOT.iterdir() if path.name[0] not in "_."} == {*HEIGHT, "examples"}
+    assert {path.stem for path in ROOT.iterdir() if path.name[0] not in "_."} == {*HEIGHT, "examples", "py"}

@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import sympy
 from flint import fmpq
 
-from ..errors import ChristoffelError
-from ..settings import check_limit
-from .names import Names, Symbols, in_order
-from .numbers import is_number, natural, rational, to_sympy
-from .parser import parse
-from .polynomial import ONE, Exponent, Poly, Scalar, check_product, product, total
-from .syntax import Node
+from .names import Symbols
+from .numbers import to_sympy
+from .polynomial import ONE, Poly, Scalar, check_product, product, total
 
 
 def expand(powers: Iterable[tuple[Poly, int]], what: str) -> Poly:
@@ -23,29 +19,6 @@ def expand(powers: Iterable[tuple[Poly, int]], what: str) -> Poly:
     powers = list(powers)
     check_product(powers, what)
     return Poly.of(product(poly**power for poly, power in powers))
-
-
-def multiplied(factors: list[Poly], node: Node) -> Poly:
-    """The product that a user typed, within the limits."""
-    degrees: Counter[str] = Counter()
-    for factor in factors:
-        degrees.update(factor.degrees)
-    if (degree := max(degrees.values(), default=0)) > 8 or len(factors) > 8 or max(map(len, factors)) > 1:
-        check_limit("degree", degree, f"the product {node}")
-        check_product([(factor, 1) for factor in factors], f"the product {node}")
-    return Poly.of(product(factors))
-
-
-def whole_exponent(base: Poly, exponent: Poly, node: Node) -> int:
-    """The exponent of a power that a user typed, within the limits."""
-    if exponent.degrees or exponent.constant.q != 1:
-        raise ChristoffelError(f"the term {node} is not handled: an exponent must be a whole number")
-    power = int(exponent.constant.p)
-    if power < 0 and not base:
-        raise ChristoffelError(f"{node} divides by zero")
-    check_limit("degree", abs(power) * max(base.degrees.values(), default=0), f"the power {node}")
-    check_limit("digits", abs(power) * max(base.bits, 1) * 3 // 10, f"the power {node}")
-    return power
 
 
 @dataclass(frozen=True)
@@ -57,11 +30,6 @@ class Quotient:
     @staticmethod
     def of(top: Scalar, bottom: Scalar = ONE) -> Quotient:
         return Quotient(((Poly.of(top), 1), (Poly.of(bottom), -1)))
-
-    @staticmethod
-    def read(value: object, what: str, known: Collection[str] | None) -> Quotient:
-        """A rational function from text, a sympy object or a number."""
-        return _evaluate(parse(value, what, known))
 
     @staticmethod
     def value(top: Scalar, bottom: Scalar, symbols: Symbols) -> sympy.Expr:
@@ -150,50 +118,6 @@ class Quotient:
             if poly.degrees:
                 factors.append((poly / content).as_expr(symbols) ** power)
         return sympy.Mul(to_sympy(product(constants)), *factors)
-
-
-def _evaluate(node: Node) -> Quotient:
-    if node.kind == "number":
-        return Quotient(((Poly.of(node.args[0]), 1),))
-    if node.kind == "name":
-        return Quotient(((Poly.variable(node.args[0]), 1),))
-    if node.kind not in ("add", "multiply", "invert", "power"):
-        raise ChristoffelError(f"the term {node} is not handled here: only + - * / and whole powers are")
-    parts = [_evaluate(arg) for arg in node.args]
-    if node.kind == "multiply":
-        return Quotient(tuple(pair for part in parts for pair in part.powers))
-    if node.kind == "add":
-        return Quotient.sum(parts)
-    top, bottom = (-ONE, ONE) if node.kind == "invert" else parts[1].expanded("an exponent")
-    exponent = bottom if bottom.degrees else top
-    power = whole_exponent(ONE, exponent, node)
-    for poly, multiplicity in parts[0].powers:
-        whole_exponent(poly, exponent * multiplicity, node)
-    return parts[0] ** power
-
-
-def read_polynomial(value: object, what: str, known: Collection[str] | None) -> Poly:
-    top, bottom = Quotient.read(value, what, known).expanded(what)
-    if bottom.degrees:
-        raise ChristoffelError(f"{what} must be a polynomial, but it divides by {', '.join(bottom.degrees)}")
-    return top
-
-
-def read_number(value: object, what: str, *, measured: bool = False) -> fmpq:
-    """A user's number, where text may also be arithmetic such as "2^-10"."""
-    if isinstance(value, str) and not is_number(value) and not any(map(str.isalpha, value)):
-        return read_polynomial(value, what, ()).constant
-    return rational(value, what, measured=measured)
-
-
-def read_exponent(key: object, names: Names) -> Exponent:
-    """From a sequence of powers, or from a monomial."""
-    if isinstance(key, str | sympy.Expr) or (isinstance(key, int) and len(names) > 1):
-        terms = read_polynomial(key, "a monomial", names).terms(names)
-        if list(terms.values()) != [1]:
-            raise ChristoffelError(f"{key!r} is not a monomial such as 1 or {names[0]}^2")
-        return next(iter(terms))
-    return tuple(natural(power, "an exponent") for power in in_order(key, names, f"the exponent {key}", 0))
 
 
 def common_form(fractions: Sequence[tuple[Poly, Poly]]) -> tuple[list[Poly], Poly]:

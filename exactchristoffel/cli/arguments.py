@@ -3,8 +3,8 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
-from importlib.metadata import version
 
+from .. import __version__
 from ..formats.export import FORMATS
 from ..settings import DEFAULT_LIMITS
 from . import commands, pictures
@@ -148,7 +148,7 @@ def build_parser() -> ArgumentParser:
         epilog=_EXAMPLES,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    root.add_argument("--version", action="version", version=version("exactchristoffel"))
+    root.add_argument("--version", action="version", version=__version__)
     subparsers = root.add_subparsers(required=True, metavar="COMMAND")
     parsers = []
 

@@ -5,7 +5,6 @@ from argparse import Namespace
 from .. import verify as checks
 from ..algebra.names import fresh
 from ..algebra.polynomial import monomial
-from ..algebra.printing import expression_text, polynomial_text
 from ..errors import ChristoffelError
 from ..formats.export import export
 from ..formats.model import example_names, example_text
@@ -13,10 +12,11 @@ from ..functions.basis import Basis
 from ..functions.build import christoffel
 from ..functions.function import ChristoffelFunction
 from ..functions.matrix import moment_matrix
-from ..measures.data import read_table
-from ..measures.graphical import measure_tree
-from ..measures.selection import select_rows
-from ..measures.spreadsheet import sheet_text
+from ..measures.markov.tree import measure_tree
+from ..printing.text import expression_text, polynomial_text
+from ..reading.tables.selection import select_rows
+from ..reading.tables.spreadsheet import sheet_text
+from ..reading.tables.table import read_table
 from ..settings import check_limit
 from .models import gamma_of, model_of, point_of
 

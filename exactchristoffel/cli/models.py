@@ -10,7 +10,7 @@ from ..files import read_text
 from ..formats.model import Model, read_example, read_model
 from ..functions.build import rational_christoffel
 from ..functions.function import ChristoffelFunction
-from ..measures.empirical import empirical
+from ..measures.kinds.sample_tables import empirical
 
 
 def assignments(items: list[str]) -> dict[object, object]:

@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from .. import plot as plots
-from ..algebra.names import listed
-from ..algebra.numbers import natural
 from ..errors import ChristoffelError
 from ..functions.build import christoffel
-from ..measures.graphical import measure_tree
+from ..measures.markov.tree import measure_tree
 from ..plot.canvas import Axes, save_figure
+from ..reading.names import listed
+from ..reading.numbers import natural
 from .models import assignments, gamma_of, model_of, point_of
 
 _VIEW = ("n", "basis", "polynomial", "eps", "variables", "at", "window", "resolution")

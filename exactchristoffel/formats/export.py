@@ -1,15 +1,16 @@
 """The one entry point that chooses a writer."""
 
-from ..algebra.account import Account
 from ..errors import ChristoffelError, shorten
 from ..graphs.junction_tree import JunctionTree
-from .accounts import account_latex
+from ..printing.explanation import Account
+from .explanations import account_latex
+from .exportable import subject_of
 from .languages import LANGUAGES
 from .latex import document, latex
 from .program import Program
+from .qepcad import qepcad
 from .scripts import script
-from .solvers import qepcad, smtlib
-from .subjects import subject_of
+from .smtlib import smtlib
 from .text import text, tree_text
 from .tikz import tree_tikz
 from .widths import ARTICLE, SLIDE, digits_per_line, read_width

@@ -6,13 +6,13 @@ from functools import partial, reduce
 
 from flint import fmpq
 
-from ..algebra.latex import breakable_digits, latex_names, width
 from ..algebra.names import fresh, is_name
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
-from ..functions.formula import Formula
-from ..functions.notation import Equation, Notation, bracketed, fraction, sum_parts
-from .subjects import Subject, Table
+from ..functions.display.formula import Formula
+from ..functions.display.notation import Equation, Notation, bracketed, fraction, sum_parts
+from ..printing.latex import breakable_digits, latex_names, width
+from .exportable import Subject, Table
 from .text import wrapped
 
 _MOST_ROWS_ALIGNED = 12

@@ -10,15 +10,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..algebra.names import check_distinct, sequence
+from ..algebra.names import check_distinct
 from ..errors import ChristoffelError, context, shorten, unknown
 from ..files import FilePath, read_text
-from ..measures import classical, operations, shapes
-from ..measures.density import measure
-from ..measures.empirical import empirical
-from ..measures.gaussian import gaussian
+from ..measures import kinds
 from ..measures.measure import Measure
-from ..measures.tables import from_moments
+from ..reading.containers import sequence
 from ..settings import check_limit
 
 _EXAMPLES = files("exactchristoffel") / "examples"
@@ -28,22 +25,7 @@ _BACKSLASH = (
 )
 # A table's keys are the arguments of the constructor that its `type` names.
 _TYPES: dict[str, Callable[..., Measure]] = {
-    "density": measure,
-    "polygon": shapes.polygon,
-    "convex_hull": shapes.convex_hull,
-    "histogram": shapes.histogram,
-    "jacobi": classical.jacobi,
-    "legendre": classical.legendre,
-    "chebyshev": classical.chebyshev,
-    "dirichlet": classical.dirichlet,
-    "ball": classical.ball,
-    "gaussian": gaussian,
-    "product": lambda measures: operations.product(measures),
-    "mixture": operations.mixture,
-    "affine_image": operations.affine_image,
-    "reweighted": operations.reweighted,
-    "from_moments": from_moments,
-    "empirical": empirical,
+    "density" if name == "measure" else name: getattr(kinds, name) for name in kinds.__all__
 }
 
 
@@ -86,7 +68,10 @@ def _model(fields: dict[str, Any], folder: Path, depth: int = 0) -> Model:
         if re.search(r"[\b\t\n\f\r]", fields["data"]):
             raise ChristoffelError(f"the path {fields['data']!r} holds a control character. {_BACKSLASH}")
         fields["data"] = folder / fields["data"]
-    return Model(_TYPES[kind](**fields), graph, order, fields if kind == "empirical" else None)
+    # A constructor such as product(*measures) takes its list by position.
+    listed = [key for key, argument in arguments.items() if argument.kind == argument.VAR_POSITIONAL]
+    measure = _TYPES[kind](*[fields.pop(key) for key in listed], **fields)
+    return Model(measure, graph, order, fields if kind == "empirical" else None)
 
 
 def _advice(line: str, column: int) -> str:

@@ -10,12 +10,12 @@ from flint import fmpq
 
 from ..algebra.names import Names, fresh
 from ..algebra.polynomial import Poly, product
-from ..algebra.printing import Term, ordered_terms, plain_name
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
-from ..functions.formula import Formula
+from ..functions.display.formula import Formula
 from ..graphs.junction_tree import braces
-from .subjects import Subject, Table
+from ..printing.text import Term, ordered_terms, plain_name
+from .exportable import Subject, Table
 from .text import wrapped
 
 # Each system has thousands of built-in names, so names are kept only from this list, which is free in all.
@@ -139,3 +139,11 @@ class Program:
         return Product(
             constant, [(self._define(poly), power) for poly, power in quotient.powers if poly.degrees]
         )
+
+
+def _entries(program: Program) -> list[tuple[str, list[Term]]]:
+    """Neither language has matrices, so each entry gets a name."""
+    rows = enumerate(program.table.rows if program.table else (), 1)
+    return [
+        (f"{program.name}r{i}c{j}", program.terms(entry)) for i, row in rows for j, entry in enumerate(row, 1)
+    ]

@@ -7,8 +7,7 @@ from typing import Any
 
 import sympy
 
-from ..algebra.names import Names, Symbols, check_distinct, declare, lookup
-from ..algebra.numbers import rational
+from ..algebra.names import Names, Symbols, check_distinct
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar
 from ..errors import ChristoffelError, context, shorten
 from ..files import FilePath, read_text, write_text
@@ -16,18 +15,20 @@ from ..functions.assembly import Assembly
 from ..functions.basis import KINDS, Basis
 from ..functions.factor import Factor
 from ..functions.function import ChristoffelFunction
-from ..functions.gram import Terms, pair_sums
 from ..functions.matrix import MomentMatrix
 from ..functions.sublevel import SublevelSet
 from ..geometry.cells import SPACE, cell_where, polynomials
 from ..geometry.piecewise import Piece, Pieces
 from ..graphs.junction_tree import JunctionTree
-from ..measures import elimination
-from ..measures.factoring import Factored
+from ..integration import messages as elimination
+from ..integration.factoring import Factored
+from ..linalg.gram import Terms, pair_sums
+from ..measures.kinds.stored import Stored
 from ..measures.measure import Measure, all_symbols
 from ..measures.patches import SignedDensity, sign_block
 from ..measures.source import Positivity, Source
-from ..measures.stored import Stored
+from ..reading.names import declare, lookup
+from ..reading.numbers import rational
 from ..settings import check_limit, limit, limits
 
 VERSION = 1

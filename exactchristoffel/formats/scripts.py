@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
-from ..algebra.printing import Term
 from ..errors import ChristoffelError
+from ..printing.text import Term
 from .languages import Language
 from .program import Definition, Product, Program, comment_lines
 from .text import wrapped

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..algebra.names import Names, fresh
 from ..algebra.polynomial import ONE, Poly, Scalar
-from ..algebra.printing import expression_text, ordered_terms, plain_name, signed, term_text, tidied
-from ..functions.formula import Formula
+from ..functions.display.formula import Formula
 from ..graphs.junction_tree import JunctionTree, braces
-from .subjects import Subject, Table
+from ..printing.text import expression_text, ordered_terms, plain_name, signed, term_text, tidied
+from .exportable import Subject, Table
 
 _WIDTH = 100
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..algebra.latex import latex_names, width
 from ..graphs.junction_tree import JunctionTree
 from ..graphs.layout import tree_layout
+from ..printing.latex import latex_names, width
 from .widths import POINTS_PER_UNIT
 
 _HEIGHT = 18.0

@@ -16,12 +16,13 @@ from ..algebra.polynomial import Poly, Scalar, product
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, SingularMatrixError
 from ..graphs.junction_tree import JunctionTree
+from ..linalg.gram import compute_together
 from ..measures.measure import Measure
 from ..measures.source import Positivity, Source
+from ..reading.expressions import read_quotient
 from ..settings import progress
 from .basis import Basis
 from .factor import Factor
-from .gram import compute_together
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ class Assembly:
         rational, rest = Quotient(), sympy.S.One
         for factor in () if self.normalized else sympy.Mul.make_args(self.source.mass()):
             try:
-                rational *= Quotient.read(factor, "the mass", None)
+                rational *= read_quotient(factor, "the mass", None)
             except ChristoffelError:
                 rest *= factor
         return rational, rest

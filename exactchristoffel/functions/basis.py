@@ -11,13 +11,15 @@ from math import comb, prod
 
 import numpy as np
 
-from ..algebra.names import Names, in_order, sequence
-from ..algebra.numbers import natural
+from ..algebra.exponents import lowered
+from ..algebra.names import Names
 from ..algebra.polynomial import Exponent
-from ..algebra.quotient import read_exponent
 from ..errors import ChristoffelError, shorten, unknown
-from ..geometry.integration import lowered
 from ..graphs.junction_tree import braces
+from ..reading.containers import sequence
+from ..reading.expressions import read_exponent
+from ..reading.names import in_order
+from ..reading.numbers import natural
 from ..settings import check_limit
 
 KINDS = ("total", "coordinatewise")

@@ -1,10 +1,10 @@
 """The two entry points: the Christoffel polynomial, and the rational Christoffel function."""
 
-from ..algebra.flags import read_flag
 from ..errors import context
 from ..graphs.junction_tree import JunctionTree
-from ..measures.graphical import measure_tree
+from ..measures.markov.tree import measure_tree
 from ..measures.measure import Measure, check_measure
+from ..reading.flags import read_flag
 from .assembly import Assembly
 from .basis import Basis
 from .function import ChristoffelFunction

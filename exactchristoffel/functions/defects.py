@@ -2,12 +2,12 @@
 
 from flint import fmpq_mat
 
-from ..algebra.matrices import pivot_columns, submatrix
 from ..algebra.names import Names
 from ..algebra.polynomial import Poly
-from ..algebra.printing import polynomial_text
 from ..errors import shorten
-from .gram import Gram
+from ..linalg.gram import Gram
+from ..linalg.matrices import pivot_columns, submatrix
+from ..printing.text import polynomial_text
 
 
 def _few_values(matrix: Gram, names: Names) -> str | None:

@@ -7,15 +7,15 @@ from functools import cached_property
 
 from flint import fmpq
 
-from ..algebra.matrices import known_sign
 from ..algebra.names import Names
+from ..algebra.parities import known_sign
 from ..algebra.polynomial import ONE, Poly, Scalar, gcd_of
 from ..errors import SingularMatrixError
 from ..graphs.junction_tree import braces
+from ..linalg.gram import Gram, pair_sums
 from ..measures.source import Positivity, Source
 from .basis import Basis
 from .defects import explain_defect
-from .gram import Gram, pair_sums
 
 _EPSILON = "\0epsilon"
 _SOLVES_BEFORE_COEFFICIENTS = 4

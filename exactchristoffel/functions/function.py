@@ -10,21 +10,23 @@ from typing import Any
 import numpy as np
 import sympy
 
-from ..algebra.account import for_terminal
-from ..algebra.algebraic import Extension
-from ..algebra.names import Names, Symbols, by_name, check_one_symbol_per_name, select
+from ..algebra.names import Names, Symbols
 from ..algebra.polynomial import Poly
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
 from ..graphs.junction_tree import JunctionTree, braces
 from ..measures.marginal import Marginal
 from ..measures.measure import Measure, read_values
-from .arguments import number_or_symbol, read_epsilon, read_general_point
+from ..printing.explanation import for_terminal
+from ..reading.algebraic import Extension
+from ..reading.arguments import number_or_symbol, read_epsilon, read_general_point
+from ..reading.expressions import read_quotient
+from ..reading.names import by_name, check_one_symbol_per_name, select
 from .assembly import Assembly
 from .basis import graded
-from .certified import certified, certified_grid
-from .formula import Formula
-from .notation import notebook_latex
+from .display.formula import Formula
+from .display.notation import notebook_latex
+from .floats.certified import certified, certified_grid
 from .sublevel import SublevelSet
 
 
@@ -316,4 +318,4 @@ def quotient_of(value: object) -> Quotient:
     if isinstance(value, ChristoffelFunction):
         value._assembly.check_rational("a comparison")
         return value._assembly.quotient()
-    return Quotient.read(value, "the expression", None)
+    return read_quotient(value, "the expression", None)

@@ -7,8 +7,8 @@ import sympy
 from flint import fmpq_poly
 
 from ..algebra.numbers import to_sympy
-from ..algebra.printing import expression_text
 from ..algebra.roots import between, real_roots
+from ..printing.text import expression_text
 
 _PRECISION = 80
 

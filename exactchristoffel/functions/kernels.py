@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq_mat
 
-from ..algebra.matrices import has_parameters, plain_inverse, submatrix, times
 from ..algebra.names import Names
 from ..algebra.polynomial import Poly, Scalar
 from ..algebra.quotient import Quotient
+from ..linalg.dense import plain_inverse
+from ..linalg.gram import Gram, monomials_at
+from ..linalg.matrices import has_parameters, submatrix, times
 from ..settings import progress
-from .gram import Gram, monomials_at
 
 
 def kernel(

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 
 import sympy
 
-from ..algebra.account import for_terminal
-from ..algebra.algebraic import Extension
-from ..algebra.latex import expression_latex, latex_names, listing
-from ..algebra.matrices import Rows
 from ..algebra.polynomial import Exponent, Poly, Scalar, monomial
-from ..algebra.printing import polynomial_text
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
+from ..linalg.matrices import Rows
 from ..measures.measure import Measure, check_measure
-from .arguments import new_names, read_epsilon, read_general_point
+from ..printing.explanation import for_terminal
+from ..printing.latex import expression_latex, latex_names, listing
+from ..printing.text import polynomial_text
+from ..reading.algebraic import Extension
+from ..reading.arguments import new_names, read_epsilon, read_general_point
 from .basis import Basis
 from .factor import Factor
 from .kernels import kernel, orthogonal_polynomials

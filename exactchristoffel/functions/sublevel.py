@@ -10,19 +10,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import sympy
 
-from ..algebra.account import for_terminal
-from ..algebra.algebraic import Extension
-from ..algebra.names import Symbols, by_name
+from ..algebra.names import Symbols
 from ..algebra.polynomial import Poly, Scalar
-from ..algebra.quotient import read_number
 from ..algebra.roots import univariate
 from ..errors import ChristoffelError, shorten
-from ..measures.points import read_points
-from .arguments import read_general_point, read_point
-from .certified import at_most, check_numeric
-from .formula import Formula
+from ..printing.explanation import for_terminal
+from ..reading.algebraic import Extension
+from ..reading.arguments import read_general_point, read_point
+from ..reading.expressions import read_number
+from ..reading.names import by_name
+from ..reading.points import read_points
+from .display.formula import Formula
+from .display.notation import notebook_latex
+from .floats.certified import at_most, check_numeric
 from .intervals import Endpoint, nonpositive
-from .notation import notebook_latex
 
 if TYPE_CHECKING:
     from .function import ChristoffelFunction

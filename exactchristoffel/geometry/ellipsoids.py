@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 
-from ..algebra.matrices import Rows, is_positive_definite, is_positive_semidefinite
+from ..algebra.exponents import Integrator, closed_downwards, lowered, translated
 from ..algebra.names import Names
 from ..algebra.polynomial import Exponent, Poly
+from ..linalg.definiteness import is_positive_definite, is_positive_semidefinite
+from ..linalg.matrices import Rows
 from .cells import SPACE, Cell, Halfspace, interval
-from .integration import Integrator, closed_downwards, lowered, translated
 
 
 def gaussian_moments(covariance: Rows, exponents: Sequence[Exponent]) -> dict[Exponent, fmpq]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from ..algebra.account import for_terminal
 from ..errors import ChristoffelError, shorten
+from ..printing.explanation import for_terminal
 from .completion import adjacency, complete, eliminate, maximum_cardinality_order
 
 V = TypeVar("V", bound=Hashable)

@@ -1,21 +1,15 @@
 """Graphs as users give them, and graphs as lists of groups of interacting vertices."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
-from itertools import combinations
-from math import comb
-from typing import Any, TypeVar
+from collections.abc import Collection, Sequence
+from typing import Any
 
-import networkx as nx
-
-from ..algebra.names import Names, lookup, select, sequence
+from ..algebra.names import Names
 from ..errors import ChristoffelError, shorten
-from .completion import check_edges
-from .groups import groups_of
+from ..reading.containers import sequence
+from ..reading.names import lookup, select
+from .containers import groups_of
 from .junction_tree import JunctionTree, build_tree
-
-V = TypeVar("V", bound=Hashable)
 
 
 def read_groups(graph: Any, variables: Collection[str]) -> list[Names]:
@@ -67,50 +61,3 @@ def junction_tree(graph: Any, order: Sequence[Any] | None = None) -> JunctionTre
 def _natural_key(vertex: object) -> tuple[list[Any], str]:
     parts = re.split(r"([0-9]+)", str(vertex))
     return [(len(part), part) if i % 2 else part for i, part in enumerate(parts)], type(vertex).__name__
-
-
-def graph_of(vertices: Iterable[V], groups: Iterable[Iterable[V]]) -> nx.Graph:
-    """The graph in which each group is a clique."""
-    graph = nx.Graph()
-    graph.add_nodes_from(vertices)
-    for group in map(tuple, groups):
-        check_edges(comb(len(group), 2))
-        graph.add_edges_from(combinations(group, 2))
-    return graph
-
-
-def components(vertices: Iterable[V], groups: Iterable[Iterable[V]]) -> list[tuple[V, ...]]:
-    """The connected components, in the order of the vertices."""
-    union = nx.utils.UnionFind()
-    for group in groups:
-        union.union(*group)
-    found = defaultdict(list)
-    for vertex in vertices:
-        found[union[vertex]].append(vertex)
-    return [tuple(component) for component in found.values()]
-
-
-def marginal_groups(groups: Sequence[Names], kept: Names) -> list[Names]:
-    """The interactions that remain among `kept` when the other variables are integrated out."""
-    keep = set(kept)
-    union = nx.utils.UnionFind()
-    for i, group in enumerate(groups):
-        union.union(i, *(name for name in group if name not in keep))
-    merged: dict[Any, dict[str, None]] = defaultdict(dict)
-    for i, group in enumerate(groups):
-        merged[union[i]].update((name, None) for name in group if name in keep)
-    return [tuple(group) for group in merged.values() if group]
-
-
-def missing_edges(needed: Iterable[Names], given: Iterable[Names]) -> Iterable[tuple[str, str]]:
-    """The pairs that interact in `needed` but not in `given`."""
-    holders: dict[str, set[int]] = defaultdict(set)
-    for i, group in enumerate(given):
-        for name in group:
-            holders[name].add(i)
-    for group in needed:
-        if len(group) > 2 and set.intersection(*(holders[name] for name in group)):
-            continue  # One given group holds all its pairs, of which there may be very many.
-        for a, b in combinations(group, 2):
-            if holders[a].isdisjoint(holders[b]):
-                yield a, b

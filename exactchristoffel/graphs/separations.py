@@ -6,8 +6,8 @@ from typing import NamedTuple
 import networkx as nx
 
 from ..algebra.names import Names
+from .interactions import graph_of
 from .junction_tree import JunctionTree
-from .reading import graph_of
 
 
 class Separation(NamedTuple):

@@ -9,7 +9,7 @@ from ..algebra.names import Names
 from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..geometry.piecewise import Pieces
 from ..geometry.sets import NestedSet
-from ..graphs.reading import marginal_groups
+from ..graphs.interactions import marginal_groups
 from .formulas import Cases
 from .patches import Patch
 from .source import Source

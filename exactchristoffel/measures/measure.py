@@ -10,19 +10,22 @@ import networkx as nx
 import sympy
 from flint import fmpq
 
-from ..algebra.account import for_terminal
-from ..algebra.latex import latex_names, listing
-from ..algebra.names import Names, Symbols, by_name, check_distinct, in_order, select, sequence
-from ..algebra.numbers import natural
+from ..algebra.names import Names, Symbols, check_distinct
 from ..algebra.polynomial import Poly
-from ..algebra.printing import polynomial_text
-from ..algebra.quotient import Quotient, read_number
+from ..algebra.quotient import Quotient
 from ..algebra.roots import plainly_contradictory
 from ..errors import ChristoffelError, LimitError, shorten
-from ..graphs.reading import graph_of
+from ..graphs.interactions import graph_of
+from ..integration.signs.densities import UndecidedSignError
+from ..printing.explanation import for_terminal
+from ..printing.latex import latex_names, listing
+from ..printing.text import polynomial_text
+from ..reading.containers import sequence
+from ..reading.expressions import read_number
+from ..reading.names import by_name, in_order, select
+from ..reading.numbers import natural
 from ..settings import check_limit
 from .marginal import Marginal
-from .negativity import UndecidedSignError
 from .source import Source
 
 

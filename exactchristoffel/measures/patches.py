@@ -16,10 +16,10 @@ from ..algebra.names import Names
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, product
 from ..geometry.cells import SPACE, Cell, cell_where, polynomials
 from ..geometry.piecewise import Piece, Pieces, merge
-from ..graphs.reading import components
-from .elimination import Block, Factor
-from .factoring import Factored, build_models
-from .negativity import HIDDEN, Sign, check_sign
+from ..graphs.interactions import components
+from ..integration.factoring import Factored, build_models
+from ..integration.messages import Block, Factor
+from ..integration.signs.densities import HIDDEN, Sign, check_sign
 
 EVERYWHERE = Factored(ONE, [], {})
 

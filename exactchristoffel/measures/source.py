@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
-from itertools import islice
+from itertools import combinations_with_replacement, islice
+from math import comb
 from typing import TypeVar
 
 import sympy
@@ -18,13 +19,15 @@ from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..errors import LimitError
 from ..geometry.piecewise import Pieces, integral
 from ..geometry.sets import NestedSet
+from ..integration.factoring import Factored
+from ..linalg.matrices import Rows
 from ..settings import check_limit, limit
-from .factoring import Factored
 from .formulas import Cases, NoDensityError, cases_of, piecewise
 from .patches import Patch, SignedDensity
 
 T = TypeVar("T")
 _MOST_VARIABLES_PROJECTED = 6
+_ENTRIES_PER_TERM = 10
 
 
 class Positivity(IntEnum):
@@ -131,6 +134,15 @@ class Source(ABC):
         patches = islice(self.patches(names), limit("terms"))
         rows = [[patch.images[name] for name in names] for patch in patches if not patch.variables]
         return [list(column) for column in zip(*rows)] or None
+
+    def second_moments(self) -> Rows:
+        """Return the moment matrix of 1, x_1, ..., x_d, up to a positive scaling of it and of each variable."""
+        d = len(self.variables)
+        check_limit("terms", comb(d, 2) * d // _ENTRIES_PER_TERM, "the table of second moments")
+        pairs = list(combinations_with_replacement(range(d + 1), 2))
+        values = self.moments(self.variables, [tuple(map(pair.count, range(1, d + 1))) for pair in pairs])
+        moments = {pair: Poly.of(value).scalar() for pair, value in zip(pairs, values)}
+        return [[moments[min(i, j), max(i, j)] for j in range(d + 1)] for i in range(d + 1)]
 
     def mean_and_variance(self, name: str) -> tuple[fmpq, fmpq]:
         """Without parameters."""

@@ -9,16 +9,16 @@ import sympy
 from flint import fmpq
 
 from ..algebra.names import Symbols
-from ..algebra.parser import parse
 from ..algebra.polynomial import ONE, Poly
-from ..algebra.syntax import Node
 from ..errors import ChristoffelError
 from ..geometry.cells import SPACE
 from ..geometry.piecewise import Piece
-from ..geometry.regions import Reader, conjuncts
-from .elimination import Factor
-from .factoring import Factored, Region
-from .negativity import Sign, UndecidedSignError
+from ..integration.factoring import Factored, Region
+from ..integration.messages import Factor
+from ..integration.regions import Reader, conjuncts
+from ..integration.signs.densities import Sign, UndecidedSignError
+from ..reading.parser import parse
+from ..reading.syntax import Node
 from .source import Positivity, Source
 from .weights import NegativeWeightError, check_weight
 

@@ -6,9 +6,9 @@ from itertools import islice
 from ..algebra.names import Names
 from ..algebra.polynomial import ONE, Poly
 from ..errors import ChristoffelError
-from .elimination import Factor
-from .factoring import Factored
-from .negativity import NegativeDensityError, Sign, show_point
+from ..integration.factoring import Factored
+from ..integration.messages import Factor
+from ..integration.signs.densities import NegativeDensityError, Sign, show_point
 from .patches import Patch
 from .source import Source
 

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
-from ..algebra.latex import latex_names
 from ..errors import ChristoffelError, shorten
 from ..files import FilePath, replacing
+from ..printing.latex import latex_names
 
 Axes: TypeAlias = Any
 Colour: TypeAlias = str | tuple[float, ...]

@@ -10,10 +10,11 @@ import numpy as np
 
 from ..errors import ChristoffelError, shorten
 from ..functions.function import ChristoffelFunction
+from ..graphs.interactions import graph_of
 from ..graphs.junction_tree import JunctionTree
 from ..graphs.layout import tree_layout
-from ..graphs.reading import graph_of, junction_tree
-from ..measures.graphical import measure_tree
+from ..graphs.reading import junction_tree
+from ..measures.markov.tree import measure_tree
 from ..measures.measure import Measure
 from .canvas import WIDE, Axes, axes, labels
 

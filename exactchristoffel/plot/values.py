@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from ..algebra.names import sequence
 from ..errors import ChristoffelError, context, shorten
-from ..functions.arguments import read_point
 from ..functions.basis import read_degrees
 from ..functions.build import rational_christoffel
-from ..functions.certified import check_numeric, exact_float
+from ..functions.floats.certified import check_numeric, exact_float
 from ..functions.function import ChristoffelFunction
 from ..functions.sublevel import SublevelSet
 from ..measures.measure import Measure, check_measure
+from ..reading.arguments import read_point
+from ..reading.containers import sequence
 from ..settings import progress
 from .canvas import Axes, Colour, assignment, axes, check_style, colour_bar, headline
 from .view import View

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq
 
-from ..algebra.names import Names, by_name, select
-from ..algebra.numbers import natural
-from ..algebra.quotient import read_number
+from ..algebra.names import Names
 from ..errors import ChristoffelError, shorten
-from ..functions.certified import check_grid, check_numeric
+from ..functions.display.notation import Notation
+from ..functions.floats.certified import check_grid, check_numeric
 from ..functions.function import ChristoffelFunction
-from ..functions.notation import Notation
+from ..reading.expressions import read_number
+from ..reading.names import by_name, select
+from ..reading.numbers import natural
 from .canvas import Axes, Colour, assignment, headline, labels
 from .windows import (
     check_drawable,

@@ -8,13 +8,15 @@ from itertools import chain, pairwise
 import numpy as np
 from flint import arb, fmpq
 
-from ..algebra.names import Names, by_name, labelled, sequence
+from ..algebra.names import Names
 from ..algebra.polynomial import Poly
-from ..algebra.quotient import read_number
 from ..errors import ChristoffelError, context
 from ..geometry.cells import Range
 from ..geometry.sets import NestedSet
 from ..measures.source import Source
+from ..reading.containers import labelled, sequence
+from ..reading.expressions import read_number
+from ..reading.names import by_name
 
 Window = Mapping[str, tuple[fmpq, fmpq]]
 _DEVIATIONS_SEARCHED = 8

@@ -10,19 +10,20 @@ import sympy
 from flint import arb, fmpq, fmpq_mat
 
 from ..algebra.enclosure import enclosure
-from ..algebra.numbers import exceeds, natural, to_sympy
+from ..algebra.numbers import exceeds, to_sympy
 from ..algebra.polynomial import ONE, Poly
 from ..algebra.precision import working_precision
-from ..algebra.quotient import read_number
 from ..errors import ChristoffelError, LimitError, shorten
-from ..functions.arguments import read_point
 from ..functions.build import christoffel
 from ..geometry.cells import Cell, curves, extent
 from ..geometry.distances import complement, squared_diameter, squared_distance, vertices
 from ..geometry.ellipsoids import Ellipsoid, unit_ball_volume
 from ..geometry.piecewise import Piece, Pieces, integral, overlay
-from ..geometry.signs import signs_on
+from ..integration.signs.polynomials import signs_on
 from ..measures.measure import Measure, check_measure
+from ..reading.arguments import read_point
+from ..reading.expressions import read_number
+from ..reading.numbers import natural
 from .verdict import Counterexample, Verdict
 
 _HALVINGS = 64

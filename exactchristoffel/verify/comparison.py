@@ -11,11 +11,12 @@ from typing import NamedTuple
 import sympy
 from flint import fmpq
 
-from ..algebra.names import Symbols, check_one_symbol_per_name, lookup
+from ..algebra.names import Symbols
 from ..algebra.numbers import to_sympy
 from ..algebra.quotient import Quotient
 from ..functions.function import ChristoffelFunction, check_comparable, quotient_of
 from ..measures.measure import Measure
+from ..reading.names import check_one_symbol_per_name, lookup
 from .verdict import Counterexample, Verdict
 
 

@@ -6,19 +6,21 @@ from operator import add
 import sympy
 from flint import fmpq
 
-from ..algebra.matrices import plain_inverse, times
 from ..algebra.names import Names, Symbols
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, monomial, total
-from ..algebra.printing import polynomial_text
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError
-from ..functions.arguments import new_names
 from ..functions.build import christoffel
 from ..functions.function import ChristoffelFunction
 from ..functions.kernels import kernel, orthogonal_polynomials
 from ..functions.matrix import MomentMatrix
+from ..linalg.dense import plain_inverse
+from ..linalg.matrices import times
 from ..measures.formulas import plain_symbols
 from ..measures.measure import Measure
+from ..printing.text import polynomial_text
+from ..reading.arguments import new_names
+from ..reading.expressions import read_quotient
 from .comparison import Side, checked_claim, difference, refutation
 from .verdict import Verdict
 
@@ -178,7 +180,7 @@ def reproducing_property(
     """
     space = _Space(christoffel(measure, n, basis))
     statement = f"The reproducing property {space.label}"
-    candidate = space.kernel() if claim is None else Quotient.read(claim, "the kernel", space.symbols)
+    candidate = space.kernel() if claim is None else read_quotient(claim, "the kernel", space.symbols)
     if (failure := space.irreproducible(candidate, statement)) is not None:
         return failure
     return Verdict(

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from ..algebra.account import Account, Columns, Heading, Paragraph
 from ..algebra.enclosure import enclosure
 from ..algebra.precision import working_precision
 from ..algebra.roots import Point
 from ..errors import ChristoffelError
-from ..functions.arguments import read_point
 from ..functions.basis import read_degrees
 from ..functions.build import christoffel, rational_christoffel
 from ..functions.function import ChristoffelFunction
 from ..measures.measure import Measure, check_measure
+from ..printing.explanation import Account, Columns, Heading, Paragraph
+from ..reading.arguments import read_point
 from ..settings import progress
 
 

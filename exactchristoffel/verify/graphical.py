@@ -16,13 +16,13 @@ from ..algebra.precision import working_precision
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
 from ..geometry.piecewise import integral, value_at
-from ..geometry.signs import interior_point
+from ..graphs.interactions import missing_edges
 from ..graphs.junction_tree import braces
-from ..graphs.reading import missing_edges
 from ..graphs.separations import Separation, graph_separations, tree_separations
-from ..measures.graphical import measure_tree, stated_groups
-from ..measures.independence import Finding, findings
-from ..measures.markov import differing_piece, two_sides
+from ..integration.signs.polynomials import interior_point
+from ..measures.markov.independence import differing_piece, two_sides
+from ..measures.markov.separations import Finding, findings
+from ..measures.markov.tree import measure_tree, stated_groups
 from ..measures.measure import Measure, check_measure
 from .comparison import near_mean
 from .verdict import Counterexample, Verdict

@@ -8,11 +8,12 @@ import sympy
 from flint import fmpq, fmpq_mat, fmpq_poly
 from sympy.concrete.gosper import gosper_normal
 
-from ..algebra.account import Account, Heading, Paragraph, Value
-from ..algebra.names import sequence
-from ..algebra.numbers import natural, to_sympy
-from ..algebra.quotient import read_number
+from ..algebra.numbers import to_sympy
 from ..errors import ChristoffelError
+from ..printing.explanation import Account, Heading, Paragraph, Value
+from ..reading.containers import sequence
+from ..reading.expressions import read_number
+from ..reading.numbers import natural
 
 _CONFIRMING = 4
 """Further terms that a formula must predict, for each parity."""

@@ -12,8 +12,6 @@ from typing import Any, NamedTuple
 import sympy
 from flint import fmpq, fmpq_mat
 
-from ..algebra.matrices import Rows, has_parameters, is_positive_semidefinite, times
-from ..algebra.numbers import natural
 from ..algebra.polynomial import Poly, Scalar
 from ..algebra.quotient import Quotient
 from ..algebra.roots import Point
@@ -22,11 +20,14 @@ from ..functions.assembly import Assembly
 from ..functions.basis import Basis
 from ..functions.build import christoffel
 from ..functions.function import ChristoffelFunction, check_comparable
-from ..functions.gram import Gram
 from ..geometry.cells import SPACE, interval
-from ..geometry.signs import signs_on
 from ..graphs.junction_tree import JunctionTree, braces
+from ..integration.signs.polynomials import signs_on
+from ..linalg.definiteness import is_positive_semidefinite
+from ..linalg.gram import Gram
+from ..linalg.matrices import Rows, has_parameters, times
 from ..measures.measure import Measure, check_measure
+from ..reading.numbers import natural
 from .comparison import Side, checked_claim, counterexample, near_mean
 from .verdict import Verdict, combined
 

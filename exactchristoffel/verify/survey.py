@@ -6,14 +6,14 @@ from functools import partial
 from math import comb
 
 from ..algebra.names import Names
-from ..algebra.numbers import natural
 from ..algebra.roots import Point
 from ..errors import ChristoffelError
-from ..functions.arguments import read_point
 from ..functions.build import rational_christoffel
+from ..graphs.interactions import components
 from ..graphs.junction_tree import JunctionTree, braces
-from ..graphs.reading import components
 from ..measures.measure import Measure
+from ..reading.arguments import read_point
+from ..reading.numbers import natural
 from ..settings import progress
 from .bounds import NotApplicableError, inside_bound, outside_bound
 from .equivalence import definitions, reproducing_property, variational_problem

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from ..algebra.account import Account, Heading, Paragraph, Value
-from ..algebra.printing import expression_text
+from ..printing.explanation import Account, Heading, Paragraph, Value
+from ..printing.text import expression_text
 
 
 class Counterexample(NamedTuple):

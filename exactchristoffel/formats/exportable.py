@@ -1,0 +1,64 @@
+"""What is exported, in the three shapes that writers know: a formula, a matrix or a bare value."""
+
+from numbers import Number
+from typing import NamedTuple
+
+import sympy
+
+from ..algebra.names import Names
+from ..algebra.polynomial import Poly
+from ..algebra.quotient import Quotient, common_form
+from ..errors import ChristoffelError
+from ..functions.display.formula import Formula
+from ..functions.function import ChristoffelFunction
+from ..functions.matrix import MomentMatrix
+from ..functions.sublevel import SublevelSet
+from ..reading.expressions import read_quotient
+from ..reading.names import check_one_symbol_per_name
+
+
+class Table(NamedTuple):
+    """A matrix of polynomials over one denominator."""
+
+    rows: list[list[Poly]]
+    denominator: Poly
+    arguments: Names
+    description: list[str]
+    inverted: bool = False
+
+    def fractions(self) -> list[list[tuple[Poly, Poly]]]:
+        """Each entry in lowest terms."""
+        if not self.denominator.degrees:
+            return [[(entry / self.denominator.constant, Poly.of(1)) for entry in row] for row in self.rows]
+        return [
+            [Quotient.of(e, self.denominator).cancelled().expanded("an entry") for e in row]
+            for row in self.rows
+        ]
+
+
+Subject = Formula | Table | Quotient
+
+
+def subject_of(value: object) -> Subject:
+    if isinstance(value, ChristoffelFunction | SublevelSet):
+        return value._formula
+    if isinstance(value, MomentMatrix):
+        rows, denominator = value._entries()
+        parameters = tuple(parameter.name for parameter in value.measure.parameters)
+        entries = [list(map(Poly.of, row)) for row in rows]
+        return Table(entries, Poly.of(denominator), parameters, value._description(), value.inverted)
+    if isinstance(value, sympy.MatrixBase) and len(value):
+        check_one_symbol_per_name(value.atoms(sympy.Symbol))
+        tops, bottom = common_form(
+            [read_quotient(entry, "an entry", None).expanded("an entry") for entry in value]
+        )
+        names = sorted({name for poly in (bottom, *tops) for name in poly.degrees})
+        return Table(
+            [tops[i : i + value.cols] for i in range(0, len(tops), value.cols)], bottom, tuple(names), []
+        )
+    if not isinstance(value, str | Number | sympy.Expr) or isinstance(value, sympy.MatrixBase):
+        raise ChristoffelError(
+            f"a {type(value).__name__} cannot be exported; a function, a sublevel set, a matrix, a junction tree, "
+            "a number or a rational expression can"
+        )
+    return read_quotient(value, "the value to export", None)

@@ -1,0 +1,1 @@
+"""Floats that are certified by ball arithmetic."""

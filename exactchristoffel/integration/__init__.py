@@ -1,0 +1,1 @@
+"""A density in factors goes in, and its moments come out."""

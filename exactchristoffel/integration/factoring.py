@@ -1,0 +1,211 @@
+"""From a support and a density as typed to factors on as few variables as possible."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ..algebra.names import Names
+from ..algebra.numbers import sign
+from ..algebra.polynomial import ONE, Poly, gcd_of
+from ..algebra.quotient import expand
+from ..geometry.cells import (
+    SPACE,
+    Cell,
+    Constraint,
+    Halfspace,
+    curves,
+    envelope,
+    extent,
+    hull,
+    interval,
+    make_cell,
+)
+from ..geometry.piecewise import Piece, Pieces, merge, multiply
+from ..graphs.interactions import components
+from ..graphs.junction_tree import build_tree
+from ..reading.expressions import multiplied, whole_exponent
+from ..reading.syntax import Node
+from ..settings import check_limit
+from .messages import Block, Elimination, Factor
+from .regions import Reader, conjuncts
+from .signs.polynomials import interior_point
+from .squares import is_sum_of_squares
+
+Region = Node | Sequence[Cell]
+"""A condition, or disjoint cells."""
+_MOST_VARIABLES_PRUNED = 8
+_POINTS_TRIED = 5
+
+
+class Factored(NamedTuple):
+    """The density is the constant times the factors on the box."""
+
+    constant: Poly
+    factors: list[Factor]
+    box: dict[str, Cell]
+    blocks: Sequence[Block] = ()
+    proportional: bool = False
+    """A block's integrals hold only up to a factor for each batch, so this gives signs and no moments."""
+
+    def times(self, other: "Factored") -> "Factored":
+        return Factored(
+            self.constant * other.constant,
+            self.factors + other.factors,
+            other.box | self.box,
+            [*self.blocks, *other.blocks],
+            self.proportional or other.proportional,
+        )
+
+
+class _Term(NamedTuple):
+    """One term of the typed product, which is raised to `power`."""
+
+    pieces: Pieces
+    power: int = 1
+    nonnegative: bool = False
+
+
+def _sign_somewhere(poly: Poly, cell: Cell) -> int:
+    """Return the sign at one point of a polyhedral cell, or 0 if none is found off the polynomial's zeros."""
+    names = sorted({name for part in (poly, *cell) for name in part.degrees})
+    generator = random.Random(0)
+    for _ in range(0 if curves(cell) else _POINTS_TRIED):
+        point = interior_point(cell, names, generator) or {}
+        for name in names:
+            if extent(cell, name) == (None, None):
+                point[name] = fmpq(generator.randint(-999, 999))
+        if poly(point):
+            return sign(poly(point))
+    return 0
+
+
+def _terms(node: Node, reader: Reader, power: int = 1) -> Iterator[tuple[Node, int]]:
+    """The conditions and values of which this is a product, with their powers."""
+    kind, args = node.kind, node.args
+    if node.is_condition:
+        yield from ((condition, 1) for condition in conjuncts(node))
+    elif kind == "multiply":
+        for arg in args:
+            yield from _terms(arg, reader, power)
+    elif kind == "piecewise" and all(value == Node("number", (0,)) for value in args[2::2]):
+        for arg in args[:2]:
+            yield from _terms(arg, reader, power)
+    elif kind == "power" and args[0].names() and not args[1].names():
+        exponent = whole_exponent(ONE, reader.pieces(SPACE, args[1])[0].value, node)
+        check_limit("degree", exponent * power, f"the power {node}")
+        yield from _terms(args[0], reader, exponent * power) if exponent > 0 else [(node, power)]
+    else:
+        yield node, power
+
+
+def _read(node: Node, power: int, cell: Cell, reader: Reader) -> Pieces:
+    if halfspace := reader.halfspace(cell, node):
+        return [Piece(frozenset([halfspace]), ONE)]
+    if node.is_condition:
+        return merge([Piece(part, ONE) for part in reader.split(cell, node)[0]])
+    pieces = [piece for piece in reader.pieces(cell, node) if piece.value]
+    for _, value in pieces:
+        whole_exponent(value, Poly.of(power), node)
+    return merge(pieces)
+
+
+def _without_redundant(
+    constraints: Iterable[Constraint], box: dict[str, Cell], variables: Names
+) -> set[Constraint]:
+    """Drop halfspaces that their neighbours imply, as x <= z beside x <= y <= z: they would add edges."""
+    kept = set(constraints)
+    holding = defaultdict(list)
+    for constraint in kept:
+        if isinstance(constraint, Halfspace) and len(constraint.terms) > 1:
+            holding[constraint.terms[0][0]].append(constraint)
+    for clique in build_tree(variables, (h.degrees for group in holding.values() for h in group)).cliques:
+        if 1 < len(clique) <= _MOST_VARIABLES_PRUNED:
+            inside = {
+                h for name in clique for h in holding[name] if h in kept and h.degrees.keys() <= set(clique)
+            }
+            cell = make_cell(inside.union(*(box[name] for name in clique)))
+            kept -= set() if cell is None else inside - cell
+    return kept
+
+
+def factor_density(
+    variables: Names, support: Sequence[Region], density: Node, reader: Reader
+) -> Factored | None:
+    """The density times the indicators of the regions. None if it is plainly zero."""
+    place = {name: i for i, name in enumerate(variables)}
+
+    def scope(names: Iterable[str]) -> Names:
+        return tuple(sorted({name for name in names if name in place}, key=place.__getitem__))
+
+    nodes = [*(region for region in support if isinstance(region, Node)), density]
+    terms = [(node, power, scope(node.names())) for whole in nodes for node, power in _terms(whole, reader)]
+    read = [
+        _Term([Piece(cell, ONE) for cell in region]) for region in support if not isinstance(region, Node)
+    ]
+    single = defaultdict(list)
+    for node, _, names in terms:
+        if node.is_condition and len(names) == 1:
+            single[names[0]].append(_read(node, 1, SPACE, reader))
+    box = dict.fromkeys(variables, SPACE)
+    for name, conditions in single.items():
+        if not (line := multiply(conditions)):
+            return None
+        box[name] = interval(name, *hull(extent(cell, name) for cell, _ in line))
+        read.append(_Term(line))
+    for node, power, names in terms:
+        if not node.is_condition or len(names) != 1:
+            cell = SPACE.union(*(box[name] for name in names))
+            nonnegative = not node.is_condition and is_sum_of_squares(node, cell, reader)
+            read.append(_Term(_read(node, power, cell, reader), power, nonnegative))
+    if not all(term.pieces for term in read):
+        return None
+
+    # What all the pieces of a term share is a factor of its own.
+    constraints: set[Constraint] = set()
+    powers: Counter[Poly] = Counter()
+    products: list[tuple[Pieces, int]] = []
+    signs: dict[Poly, int] = {}
+    for pieces, power, nonnegative in read:
+        shared = envelope([cell for cell, _ in pieces])
+        constraints |= shared
+        divisor = pieces[0].value if len(pieces) == 1 else gcd_of(value for _, value in pieces)
+        number, irreducible = divisor.factors(squarefree=len(divisor.degrees) == 1)
+        for poly, multiplicity in [(Poly.of(number), 1), *irreducible]:
+            powers[poly] += multiplicity * power
+            # A nonnegative polynomial changes its sign nowhere, so neither does a factor of odd multiplicity.
+            if nonnegative and len(pieces) == 1 and multiplicity % 2:
+                signs[poly] = _sign_somewhere(poly, pieces[0].cell)
+        if len(pieces) > 1:
+            rest = [Piece(c - shared, expand([(v / divisor, power)], "the density")) for c, v in pieces]
+            products.append((rest, int(nonnegative and not divisor.degrees)))
+    constraints = _without_redundant(constraints.difference(*box.values()), box, variables)
+    ordered = sorted(constraints, key=lambda c: (sorted(c.degrees), c if isinstance(c, Halfspace) else ()))
+    products += [([Piece(frozenset([constraint]), ONE)], 1) for constraint in ordered]
+    constants = [ONE]
+    for poly, power in powers.items():
+        check_limit("degree", power * max(poly.degrees.values(), default=0), "a factor of the density")
+        value = expand([(poly, power)], "the density") if power > 1 else poly
+        if scope(poly.degrees):
+            products.append(([Piece(SPACE, value)], signs.get(poly, 0) if power % 2 else 1))
+        else:
+            constants.append(value)
+    factors = []
+    for pieces, known_sign in products:
+        used = (name for cell, value in pieces for part in (value, *cell) for name in part.degrees)
+        factors.append(Factor(scope(used), pieces, known_sign))
+    return Factored(multiplied(constants, density), factors, box)
+
+
+def build_models(variables: Names, factored: Factored) -> list[Elimination]:
+    """Return one model for each set of variables that is independent of the rest."""
+    parts = components(variables, [*(f.scope for f in factored.factors), *(b.names for b in factored.blocks)])
+    owner = {name: part for part in parts for name in part}
+    factors, blocks = defaultdict(list), defaultdict(list)
+    for factor in factored.factors:
+        factors[owner[factor.scope[0]][0]].append(factor)
+    for block in factored.blocks:
+        blocks[owner[block.names[0]][0]].append(block)
+    return [Elimination(part, factors[part[0]], factored.box, blocks[part[0]]) for part in parts]

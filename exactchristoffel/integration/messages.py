@@ -1,0 +1,218 @@
+"""Moments of a product of piecewise polynomials, by passing messages along a junction tree."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from operator import add
+from typing import NamedTuple
+
+import sympy
+from flint import fmpq
+
+from ..algebra.exponents import Integrator
+from ..algebra.names import Names
+from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, monomial, total
+from ..geometry.cells import SPACE, Cell
+from ..geometry.piecewise import Piece, Pieces, integrate_out, multiply, unbounded_in
+from ..graphs.junction_tree import build_tree
+from ..settings import progress
+from .polytopes import polytope_parts, unbounded
+from .products import product_moments, weighted_moments
+
+Powers = tuple[tuple[str, int], ...]
+"""A monomial that multiplies the integrand."""
+
+
+class Factor(NamedTuple):
+    scope: Names
+    pieces: Pieces
+    sign: int = 0
+    """The sign that the factor is known to have on the support, or 0 if none is known."""
+
+
+class Block(NamedTuple):
+    """Variables with a measure of their own, which is not polyhedral. Factors may only weight it by polynomials."""
+
+    names: Names
+    integrate: Integrator
+    pieces: Pieces
+    """The support, with values that have the sign of the density."""
+    bounds: Cell
+    groups: Sequence[Names]
+    unit: sympy.Expr = sympy.S.One
+    """The irrational factor that `integrate` leaves out."""
+    conditions: tuple[Poly, ...] = ()
+
+    def integrate_out(self, value: Poly) -> Poly:
+        terms = value.collect(self.names)
+        moments = self.integrate([(0,) * len(self.names), *terms])[1:]
+        return Poly.of(total(term * moment for term, moment in zip(terms.values(), moments)))
+
+
+class Elimination:
+    """The integral of a product of factors over a box, whose sides may be infinite.
+
+    Each clique gets its belief, the density of its marginal, from its own factors and one message from
+    each neighbour. All cliques share the two messages that cross each edge.
+    """
+
+    def __init__(
+        self,
+        variables: Names,
+        factors: Sequence[Factor],
+        box: Mapping[str, Cell],
+        blocks: Sequence[Block] = (),
+    ) -> None:
+        self.variables, self.factors, self.box, self.blocks = variables, factors, box, blocks
+        self.block_of = {name: block for block in blocks for name in block.names}
+        unit = {name: self.block_of[name].names if name in self.block_of else (name,) for name in variables}
+        tree = build_tree(
+            list(dict.fromkeys(unit.values())), (map(unit.__getitem__, f.scope) for f in factors)
+        )
+        self.cliques = [tuple(name for group in clique for name in group) for clique in tree.cliques]
+        self.edges = tree.edges
+        self.neighbours: list[list[int]] = [[] for _ in self.cliques]
+        for parent, child in self.edges:
+            self.neighbours[parent].append(child)
+            self.neighbours[child].append(parent)
+        self.holders = defaultdict(list)
+        for node, clique in enumerate(self.cliques):
+            for name in clique:
+                self.holders[name].append(node)
+        assigned: list[list[Pieces]] = [[[Piece(self.box_of(clique), ONE)]] for clique in self.cliques]
+        for scope, pieces, _ in factors:
+            assigned[self.home(scope)].append(pieces)
+        self._local = [multiply(own) for own in assigned]
+        self._messages: dict[tuple[int, int, Powers], Pieces] = {}
+        self._beliefs: dict[int, Pieces] = {}
+        self._tables: dict[int, dict[Exponent, Scalar]] = defaultdict(dict)
+        self._sent_inwards = self._sent_outwards = False
+
+    def including(self, factor: Factor) -> Elimination:
+        return Elimination(self.variables, [*self.factors, factor], self.box, self.blocks)
+
+    def blocks_in(self, names: Sequence[str]) -> list[Block]:
+        return [block for name in names if (block := self.block_of.get(name)) and block.names[0] == name]
+
+    def box_of(self, names: Names) -> Cell:
+        return SPACE.union(*(self.box.get(name, SPACE) for name in names))
+
+    def home(self, names: Sequence[str]) -> int:
+        """A clique that holds all the names, if there is one."""
+        return max((self.holders[name][0] for name in names), default=0)
+
+    def _gather(self, node: int, without: int | None, carried: Mapping[int, Powers]) -> list[Piece]:
+        senders = (other for other in self.neighbours[node] if other != without)
+        return multiply([self._local[node], *(self._messages[o, node, carried.get(o, ())] for o in senders)])
+
+    def _send(self, sender: int, receiver: int, powers: Powers, carried: Mapping[int, Powers]) -> None:
+        """The integral over the sender's side of the edge, of the density times the monomial `powers`."""
+        if (sender, receiver, powers) not in self._messages:
+            leaving = [name for name in self.cliques[sender] if name not in self.cliques[receiver]]
+            pieces = self._gather(sender, receiver, carried)
+            if own := {name: power for name, power in powers if name in leaving}:
+                pieces = [Piece(cell, value * monomial(own)) for cell, value in pieces]
+            self._messages[sender, receiver, powers] = self.integrate_out(pieces, leaving)
+
+    def integrate_out(self, pieces: Pieces, names: Sequence[str]) -> Pieces:
+        for block in self.blocks_in(names):
+            pieces = [Piece(cell, block.integrate_out(value)) for cell, value in pieces]
+        return integrate_out(pieces, *(name for name in names if name not in self.block_of))
+
+    def marginal(self, names: Names) -> Pieces:
+        """The integral over the other variables. A block that holds one of the names is left out, not integrated."""
+        model = self
+        if not set(names) <= set(self.cliques[self.home(names)]):
+            model = self.including(Factor(names, [Piece(SPACE, ONE)]))
+        node = model.home(names)
+        kept = {*names, *(n for name in names if name in self.block_of for n in self.block_of[name].names)}
+        return model.integrate_out(model.belief(node), [n for n in model.cliques[node] if n not in kept])
+
+    def _pass_messages(self, node: int) -> None:
+        """Send what this clique needs: the first only the messages towards it, and any other all of them."""
+        if not self._sent_inwards:
+            for parent, child in progress(self.edges[::-1], "messages"):
+                self._send(child, parent, (), {})
+            self._sent_inwards = True
+        if node != 0 and not self._sent_outwards:
+            for parent, child in progress(self.edges, "messages"):
+                self._send(parent, child, (), {})
+            self._sent_outwards = True
+
+    def belief(self, node: int) -> Pieces:
+        """Return the density of a clique's marginal. Its cells cover the shadow of the support."""
+        if node not in self._beliefs:
+            self._pass_messages(node)
+            self._beliefs[node] = self._gather(node, None, {})
+        return self._beliefs[node]
+
+    def shadow(self, node: int) -> list[Cell]:
+        """The projection of the support on a clique."""
+        parts = [self.belief(node), *(block.pieces for block in self.blocks_in(self.cliques[node]))]
+        bounds = SPACE.union(*(block.bounds for block in self.blocks_in(self.cliques[node])))
+        return [
+            cell
+            for cell, _ in multiply([[Piece(bounds, ONE)], *([Piece(c, ONE) for c, _ in p] for p in parts)])
+        ]
+
+    @cached_property
+    def terms(self) -> list[Factor]:
+        """Factors whose product has the sign of the density."""
+        return [*self.factors, *(Factor(block.names, block.pieces) for block in self.blocks)]
+
+    def outwards(self, root: int) -> Iterator[tuple[int, int]]:
+        """Each edge as (nearer, farther), nearest first."""
+        queue = [(root, other) for other in self.neighbours[root]]
+        for near, far in queue:
+            yield near, far
+            queue += [(far, other) for other in self.neighbours[far] if other != near]
+
+    def _integrate(self, pieces: Pieces, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
+        sums = [fmpq(0)] * len(exponents)
+        blocks = [(block.names, block.integrate) for block in self.blocks_in(names)]
+        straight = [name for name in names if name not in self.block_of]
+        for cell, value in progress(pieces, "integrating") if len(pieces) > 1 else pieces:
+            if name := unbounded_in(value):
+                raise unbounded(name)
+            plain = partial(product_moments, polytope_parts(cell, straight) + blocks, names)
+            sums = list(map(add, sums, weighted_moments(value, names, exponents, plain)))
+        return [value.scalar() if isinstance(value, Poly) else value for value in sums]
+
+    def integrals(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
+        """The integral of the density times each monomial."""
+        root = self.home(names)
+        clique = self.cliques[root]
+        axes = [names.index(name) if name in names else None for name in clique]
+        local = [tuple([0 if axis is None else exponent[axis] for axis in axes]) for exponent in exponents]
+        far = [(i, name) for i, name in enumerate(names) if name not in clique]
+        batches: dict[Powers, list[int]] = defaultdict(list)
+        for place, exponent in enumerate(exponents):
+            batches[tuple((name, exponent[i]) for i, name in far if exponent[i])].append(place)
+        result: list[Scalar] = [None] * len(exponents)
+        for powers, places in progress(batches.items(), "moments") if far else batches.items():
+            table = {} if powers else self._tables[root]
+            if missing := list(dict.fromkeys(local[place] for place in places if local[place] not in table)):
+                pieces = self._carry(root, powers) if powers else self.belief(root)
+                table.update(zip(missing, self._integrate(pieces, clique, missing)))
+            for place in places:
+                result[place] = table[local[place]]
+        return result
+
+    def _carry(self, root: int, powers: Powers) -> Pieces:
+        """The root's belief with a monomial in distant variables under the integral."""
+        self.belief(root)
+        wanted = dict(powers)
+        carried: dict[int, dict[int, Powers]] = defaultdict(dict)
+        for near, far in reversed(list(self.outwards(root))):
+            own = [(name, wanted[name]) for name in self.cliques[far] if name in wanted]
+            own = [pair for pair in own if pair[0] not in self.cliques[near]]
+            if load := tuple(sorted([*own, *(pair for load in carried[far].values() for pair in load)])):
+                self._send(far, near, load, carried[far])
+                carried[near][far] = load
+        return self._gather(root, None, carried[root])
+
+    @cached_property
+    def mass(self) -> Scalar:
+        return self.integrals((), [()])[0]

@@ -1,0 +1,187 @@
+"""Exact certificates that a polynomial is nonnegative on a cell. Each test is a proof if it succeeds.
+
+None of them decides every case. `signs` tries them in turn, the cheapest first.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from math import comb, prod
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from ...algebra.names import Names
+from ...algebra.numbers import sign, simplest_between
+from ...algebra.polynomial import Poly, total
+from ...algebra.roots import Point
+from ...geometry.cells import Cell, Halfspace, curves, extent, lies_in, polyhedra, polynomials
+from ...linalg.definiteness import is_positive_semidefinite
+
+Box = Mapping[str, tuple[fmpq, fmpq]]
+
+_MOST_COEFFICIENTS = 20_000
+_MOST_COEFFICIENTS_OF_ALL_BOXES = 1_500_000
+_MOST_BOXES = 3_000
+
+
+def box_around(cell: Cell, names: Iterable[str]) -> Box | None:
+    """Return the range of each name on the polyhedral part of a cell, or None if one is unbounded."""
+    box = {name: extent(cell, name) for name in names}
+    if any(None in ends for ends in box.values()):
+        return None
+    return box
+
+
+def _interval_sign(poly: Poly, box: Box) -> int | None:
+    """Bound each term on the box, and add up the bounds."""
+    least = most = fmpq(0)
+    for exponent, coefficient in poly.terms(tuple(box)).items():
+        ends = [coefficient]
+        for (low, high), power in zip(box.values(), exponent):
+            if power:
+                values = [low**power, high**power]
+                if low < 0 < high:
+                    values.append(fmpq(0))
+                products = [end * value for end in ends for value in values]
+                ends = [min(products), max(products)]
+        least, most = least + ends[0], most + ends[-1]
+    if least >= 0:
+        return 1
+    return -1 if most <= 0 else None
+
+
+def _common_sign(poly: Poly) -> int | None:
+    """Return the sign of the coefficients, if they all have the same."""
+    signs = set(map(sign, poly.raw.coeffs()))
+    return signs.pop() if len(signs) == 1 else None
+
+
+def _dense_size(poly: Poly) -> int:
+    return prod(degree + 1 for degree in poly.degrees.values())
+
+
+def _bernstein_sign(poly: Poly, box: Box) -> int | None:
+    """x = (low + high t)/(1 + t) takes t > 0 onto the interval, so coefficients of one sign prove that sign."""
+    if _dense_size(poly) > _MOST_COEFFICIENTS:
+        return None
+    for name, degree in poly.degrees.items():
+        t, (low, high) = Poly.variable(name), box[name]
+        terms = poly.collect([name]).items()
+        poly = total(value * (t * high + low) ** k * (t + 1) ** (degree - k) for (k,), value in terms)
+    return _common_sign(poly)
+
+
+def sign_on_box(poly: Poly, box: Box) -> int | None:
+    """Return 1 if bounds prove poly >= 0 on the box, -1 if they prove poly <= 0, and otherwise None."""
+    return _interval_sign(poly, box) or _bernstein_sign(poly, box)
+
+
+def quadratic_form(poly: Poly, names: Names) -> fmpq_mat:
+    """Return the symmetric Q with poly = (1, x)' Q (1, x), for a polynomial of degree at most 2."""
+    form = fmpq_mat(len(names) + 1, len(names) + 1)
+    for exponent, value in poly.terms(names).items():
+        places = [axis for axis, power in enumerate(exponent, 1) for _ in range(power)]
+        i, j = [*places, 0, 0][:2]
+        form[i, j] += value / 2
+        form[j, i] += value / 2
+    return form
+
+
+def sign_everywhere(poly: Poly) -> int | None:
+    """Return the sign of a sum of even monomials of one sign, or of a semidefinite quadratic form."""
+    names = tuple(poly.degrees)
+    if poly.leading == 0 or any(degree % 2 for degree in poly.degrees.values()):
+        return None
+    if _common_sign(poly) and not any(power % 2 for exponent in poly.terms(names) for power in exponent):
+        return sign(poly.leading)
+    if poly.degree == 2 and is_positive_semidefinite(quadratic_form(poly / poly.leading, names)):
+        return sign(poly.leading)
+    return None
+
+
+def _multipliers(form: fmpq_mat, wall: fmpq_mat) -> Iterator[fmpq]:
+    """Propose numbers t for which form - t wall may be semidefinite. Floats only suggest them."""
+    pairs = [(form[i, i], wall[i, i]) for i in range(form.nrows())]
+    yield from dict.fromkeys(top / bottom for top, bottom in pairs if bottom)
+    scales = [max(map(abs, matrix.entries())) for matrix in (form, wall)]
+    first, second = (
+        np.array([[float(entry / scale) for entry in row] for row in matrix.tolist()])
+        for matrix, scale in zip((form, wall), scales)
+    )
+    # The matrix is semidefinite on an interval of t, at whose ends it is singular.
+    roots = np.linalg.eigvals(np.linalg.pinv(second) @ first).real
+    ends = sorted({fmpq(*float(root).as_integer_ratio()) for root in roots})
+    for low, high in pairwise(ends):
+        margin = (high - low) / 4 + fmpq(1, 10**9)
+        middle = (low + high) / 2
+        yield simplest_between(middle - margin, middle + margin) * scales[0] / scales[1]
+
+
+def by_multiplier(poly: Poly, cell: Cell) -> bool:
+    """Prove a quadratic nonnegative where a quadratic wall is: poly - t wall is a sum of squares, for a t >= 0."""
+    for wall in curves(cell):
+        if poly.degree <= 2 and wall.degree == 2:
+            names = tuple(sorted({*poly.degrees, *wall.degrees}))
+            form, other = quadratic_form(poly, names), quadratic_form(wall, names)
+            if any(t >= 0 and is_positive_semidefinite(form - other * t) for t in _multipliers(form, other)):
+                return True
+    return False
+
+
+def by_vertices(poly: Poly, cell: Cell) -> bool:
+    """Write the points of each polytope as weighted means of its vertices, and look at the coefficients.
+
+    The weights are nonnegative, so if the polynomial has nonnegative coefficients in them, it is nonnegative.
+    This is Bernstein's test for a simplex, and it proves every concave quadratic that is nonnegative.
+    """
+    parts = [part for part in polyhedra(cell) or () if not poly.degrees.keys().isdisjoint(part.names)]
+    if not poly.degrees.keys() <= {name for part in parts for name in part.names}:
+        return False
+    degrees = [max(map(sum, poly.collect(part.names))) for part in parts]
+    size = prod(comb(len(part.cone.rays) + degree - 1, degree) for part, degree in zip(parts, degrees))
+    if size > _MOST_COEFFICIENTS or any(part.cone.lines for part in parts):
+        return False
+    if all(len(part.names) == 1 for part in parts) and box_around(cell, poly.degrees) is not None:
+        return False  # On a box this is the test that `sign_on_box` makes sooner.
+    for index, ((names, cone, _), degree) in enumerate(zip(parts, degrees)):
+        terms = poly.collect(names)
+        weights = [Poly.variable(f"\0weight {index} {i}") for i in range(len(cone.rays))]
+        scale, *point = (total(w * entry for w, entry in zip(weights, axis)) for axis in zip(*cone.rays))
+        poly = total(
+            prod((x**k for x, k in zip(point, exponent)), start=value * scale ** (degree - sum(exponent)))
+            for exponent, value in terms.items()
+        )
+    return _common_sign(poly) == 1
+
+
+def by_tangent_plane(poly: Poly, cell: Cell, points: Iterable[Point]) -> bool:
+    """A convex quadratic lies above its tangent planes, so one that is nonnegative on the cell is a proof."""
+    names = tuple(poly.degrees)
+    if poly.degree != 2:
+        return False
+    hessian = [row[1:] for row in quadratic_form(poly, names).tolist()[1:]]
+    if not is_positive_semidefinite(fmpq_mat(hessian)):
+        return False
+    for point in points:
+        slopes = ((Poly.variable(name) - point[name]) * poly.derivative(name)(point) for name in names)
+        if lies_in(cell, Halfspace.where_positive(total(slopes) + poly(point))):
+            return True
+    return False
+
+
+def by_subdivision(poly: Poly, cell: Cell) -> bool:
+    """Halve the box around the cell until each part lies outside the cell or passes Bernstein's test."""
+    whole = box_around(cell, poly.degrees)
+    if whole is None:
+        return False
+    walls = [wall for wall in polynomials(cell) if wall.degrees.keys() <= whole.keys()]
+    pending = [whole]
+    for _ in range(min(_MOST_BOXES, _MOST_COEFFICIENTS_OF_ALL_BOXES // (_dense_size(poly) * len(whole)))):
+        box = pending.pop()
+        if all(_interval_sign(wall, box) != -1 for wall in walls) and sign_on_box(poly, box) != 1:
+            name = max(box, key=lambda own: (box[own][1] - box[own][0]) / (whole[own][1] - whole[own][0]))
+            low, high = box[name]
+            pending += [{**box, name: (low, (low + high) / 2)}, {**box, name: ((low + high) / 2, high)}]
+        if not pending:
+            return True
+    return False

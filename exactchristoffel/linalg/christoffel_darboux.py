@@ -1,0 +1,135 @@
+"""The inverse of a block of a moment matrix from a few of its columns: the Christoffel-Darboux formula.
+
+Multiplication by t = x or x^2 keeps the basis within itself, except on its edge. For each monomial m of the
+edge, let p be its column of the inverse, and q be t m minus its projection, both as polynomials. Then
+
+    (t - t') K(x, x') = the sum of q(x) p(x') - p(x) q(x').
+
+This holds for any values of the moments that the projection needs beyond the matrix, so those are zero.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from operator import add
+
+from flint import fmpz, fmpz_mat, fmpz_poly
+
+from ..algebra.exponents import lowered
+from ..algebra.polynomial import Exponent, Scalar
+from ..parallel import spread
+from ..settings import check_limit, progress
+from .dense import plain_inverse
+from .hankel import Hankel, Packing
+from .matrices import Rows
+from .modular.remainders import solve_columns
+
+_LEAST_ROWS = 12
+"""Below this the plain inverse is faster."""
+_MOST_PADDING = 8
+"""How much longer than its terms a packed polynomial may be."""
+
+
+def diagonal_sums(packing: Packing, matrix: Rows) -> dict[Exponent, Scalar]:
+    """The terms of [x]' W [x]."""
+    sums: dict[int, Scalar] = defaultdict(int)
+    for first, row in zip(packing.places, matrix):
+        for second, entry in zip(packing.places, row):
+            sums[first + second] += entry
+    return {packing.sums[place]: value for place, value in sums.items()}
+
+
+def _wronskian(exponents: Sequence[Exponent], axis: int, q: list[fmpz], p: list[fmpz]) -> list[fmpz]:
+    """x (q' p - p' q), packed."""
+    packing = Packing(exponents)
+    slopes = [packing.polynomial([value * e[axis] for value, e in zip(own, exponents)]) for own in (q, p)]
+    return list((slopes[0] * packing.polynomial(p) - slopes[1] * packing.polynomial(q)).coeffs())
+
+
+def _common_factor(values: Sequence[fmpz], divisor: fmpz) -> fmpz:
+    for value in values:
+        if value % divisor:
+            divisor = divisor.gcd(value)
+    return divisor
+
+
+class Displacement:
+    def __init__(self, system: Hankel) -> None:
+        self.system, self.exponents = system, list(system.exponents)
+        inside = set(self.exponents)
+        edges = {}
+        for axis in range(len(self.exponents[0])):
+            for step in (1, 2):
+                if all(e[axis] < step or lowered(e, axis, step) in inside for e in inside):
+                    edges[axis, step] = [e for e in self.exponents if lowered(e, axis, -step) not in inside]
+        (self.axis, self.step), self.edge = min(edges.items(), key=lambda item: len(item[1]))
+        self.beyond = [lowered(exponent, self.axis, -self.step) for exponent in self.edge]
+
+    @property
+    def pays(self) -> bool:
+        return len(self.exponents) >= max(_LEAST_ROWS, 2 * len(self.edge) + 1)
+
+    def _generators(self) -> tuple[list[list[fmpz]], list[list[fmpz]], fmpz]:
+        """The coefficients of each q and p, on the basis and then beyond it, over a denominator."""
+        table, count = self.system.table, len(self.edge)
+        right = [
+            [
+                *(table.get(tuple(map(add, row, e)), fmpz(0)) for e in self.beyond),
+                *(fmpz(int(row == e)) for e in self.edge),
+            ]
+            for row in self.exponents
+        ]
+        solution, denominator = solve_columns(self.system, right)
+        columns = solution.transpose().tolist()
+        qs = [[-v for v in columns[j]] + [denominator * (i == j) for i in range(count)] for j in range(count)]
+        return qs, [column + [fmpz(0)] * count for column in columns[count:]], denominator
+
+    def diagonal(self) -> tuple[Mapping[Exponent, fmpz], fmpz]:
+        """The terms of [x]' M^-1 [x], over a denominator."""
+        packing = Packing(extended := self.exponents + self.beyond)
+        if not self.pays or packing.length > _MOST_PADDING * len(extended):
+            rows, denominator = self.inverse()
+            return diagonal_sums(self.system.packing, rows), denominator
+        qs, ps, denominator = self._generators()
+        tasks = [(extended, self.axis, q, p) for q, p in zip(qs, ps)]
+        sums = sum(map(fmpz_poly, spread(_wronskian, tasks, "products")), fmpz_poly()).coeffs()
+        common = _common_factor(sums, denominator)
+        terms = {
+            lowered(packing.sum_at(k), self.axis, self.step): value // common
+            for k, value in enumerate(sums)
+            if value
+        }
+        return terms, denominator // common * denominator * self.step
+
+    def inverse(self) -> tuple[Rows, fmpz]:
+        """Integers over a denominator."""
+        size = len(self.exponents)
+        if size < _LEAST_ROWS:
+            return plain_inverse(self.system.matrix.tolist())[:2]
+        if not self.pays:
+            identity = [[fmpz(int(i == j)) for j in range(size)] for i in range(size)]
+            entries, denominator = solve_columns(self.system, identity)
+            return entries.tolist(), denominator
+        qs, ps, denominator = self._generators()
+        check_limit("megabytes", size * size * denominator.bit_length() // 10**6, "the exact inverse")
+        left = fmpz_mat(qs + ps).transpose().tolist()
+        right = fmpz_mat(ps + [[-value for value in q] for q in qs]).transpose().tolist()
+        index = {exponent: i for i, exponent in enumerate(self.exponents + self.beyond)}
+        above = [index[lowered(exponent, self.axis, -self.step)] for exponent in self.exponents]
+        below = [index.get(lowered(exponent, self.axis, self.step)) for exponent in self.exponents]
+        # W[a, b] is the formula's coefficient at (t a, b), plus W[t a, b/t]. By symmetry half of them do.
+        order = sorted(range(size), key=lambda i: -self.exponents[i][self.axis])
+        rows: list[list[fmpz]] = [[0] * size for _ in range(size)]
+        batch = -(-size // 8)
+        for start in progress(range(0, size, batch), "assembling"):
+            own, rest = order[start : start + batch], order[start:]
+            block = fmpz_mat([left[above[i]] for i in own]) * fmpz_mat([right[j] for j in rest]).transpose()
+            for offset, (i, line) in enumerate(zip(own, block.tolist())):
+                for j, value in zip(rest[offset:], line[offset:]):
+                    if above[i] < size and (lower := below[j]) is not None:
+                        value += rows[above[i]][lower]
+                    rows[i][j] = rows[j][i] = value
+        common = _common_factor([value for i, row in enumerate(rows) for value in row[: i + 1]], denominator)
+        for i, row in enumerate(rows):
+            for j in range(i + 1):
+                row[j] = rows[j][i] = row[j] // common
+        return rows, denominator // common * denominator

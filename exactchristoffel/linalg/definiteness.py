@@ -1,0 +1,48 @@
+"""Exact tests that a symmetric matrix of rationals is invertible or definite."""
+
+from flint import arb, arb_mat, fmpq_mat, nmod_mat
+
+from ..algebra.numbers import exceeds
+from ..algebra.precision import working_precision
+from .matrices import pivot_columns, submatrix
+
+PRIME = 2**61 - 1
+
+_MOST_ROWS_ELIMINATED = 30
+
+
+def is_invertible(matrix: fmpq_mat) -> bool:
+    integers, _ = matrix.numer_denom()
+    size = matrix.nrows()
+    return bool(nmod_mat(integers, PRIME).rank() == size or integers.rank() == size)
+
+
+def _definite_in_balls(rows: list[list[arb]]) -> bool | None:
+    """By the leading half and its Schur complement. None if the balls are too wide."""
+    if (half := len(rows) // 2) == 0:
+        return exceeds(rows[0][0], 0)
+    if not (leading := _definite_in_balls(corner := [row[:half] for row in rows[:half]])):
+        return leading
+    side = arb_mat([row[half:] for row in rows[:half]])
+    projected = side.transpose() * arb_mat(corner).solve(side, nonstop=True)
+    return _definite_in_balls((arb_mat([row[half:] for row in rows[half:]]) - projected).tolist())
+
+
+def is_positive_definite(matrix: fmpq_mat) -> bool:
+    """Sylvester's criterion. Without row exchanges, fraction-free pivots are the leading minors.
+
+    Those are very long in a large matrix, where ball arithmetic proves their signs much sooner.
+    """
+    size = matrix.nrows()
+    for bits_per_row in (2, 8, 32, 128) if size > _MOST_ROWS_ELIMINATED else ():
+        with working_precision(bits_per_row * size):
+            if (definite := _definite_in_balls(arb_mat(matrix).tolist())) is not None:
+                return definite
+    permutation, _, _, upper = matrix.numer_denom()[0].fflu()
+    return bool(permutation.is_one() and all(upper[i, i] > 0 for i in range(size)))
+
+
+def is_positive_semidefinite(matrix: fmpq_mat) -> bool:
+    """A symmetric matrix is congruent to its principal submatrix on independent columns, padded with zeros."""
+    pivots = pivot_columns(matrix)
+    return not pivots or is_positive_definite(fmpq_mat(submatrix(matrix.tolist(), pivots)))

@@ -1,0 +1,1 @@
+"""Exact solutions of integer systems, from their residues modulo primes."""

@@ -1,0 +1,60 @@
+"""M x = b for one column and a symmetric M, by Dixon's p-adic lifting in half the usual steps."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from flint import fmpz, fmpz_mat, nmod_mat
+
+from ...settings import progress
+from ..hankel import Hankel
+from .reconstruction import bits, check_product, likely_denominator, primes, recover
+
+_LEAST_ROWS_LIFTED = 60
+"""Below this FLINT's own solver is faster."""
+
+
+def _from_digits(digits: Sequence[fmpz_mat], base: int) -> fmpz_mat:
+    if len(digits) == 1:
+        return digits[0]
+    half = len(digits) // 2
+    return _from_digits(digits[:half], base) + _from_digits(digits[half:], base) * fmpz(base) ** half
+
+
+def _inverse_modulo(matrix: fmpz_mat) -> tuple[nmod_mat, int]:
+    for tried, prime in enumerate(primes(), 1):
+        try:
+            return nmod_mat(matrix, prime).inv(), prime
+        except ZeroDivisionError:
+            if tried == 3 and matrix.rank() < matrix.nrows():
+                raise
+    raise AssertionError
+
+
+def solve_column(system: Hankel, right: Sequence[fmpz]) -> tuple[list[fmpz], fmpz]:
+    """Integers N and D with M N = D b.
+
+    If b - M x = m r, then b' M^-1 b is b'x + m x'r modulo m squared. So that number, and with it nearly
+    all of D, is known when x has half the digits that the reconstruction of its own entries would need.
+    """
+    size = len(right)
+    column = fmpz_mat(size, 1, right)
+    if size < _LEAST_ROWS_LIFTED:
+        numerators, denominator = system.matrix.solve(column).numer_denom()
+        return numerators.entries(), denominator
+    inverse, prime = _inverse_modulo(system.matrix)
+    residual, solution, modulus, digits, next_check = column, fmpz_mat(size, 1), fmpz(1), [], 8
+    for step in progress(count(1), "lifting"):
+        digit = list(map(int, (inverse * nmod_mat(residual, prime)).entries()))
+        residual = (residual - system.times(digit)) / prime
+        digits.append(fmpz_mat(size, 1, digit))
+        if step == next_check:
+            solution += _from_digits(digits, prime) * modulus
+            modulus *= fmpz(prime) ** len(digits)
+            digits, next_check = [], step + step // 8 + 4
+            form = (solution.transpose() * (column + residual * modulus))[0, 0]
+            if (guess := likely_denominator(form, modulus**2)) and (
+                found := recover((solution * guess).entries(), modulus, guess, system.row_bits, bits(right))
+            ):
+                check_product(system.times(found[0]), column * found[1])
+                return found
+    raise AssertionError

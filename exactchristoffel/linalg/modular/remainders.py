@@ -1,0 +1,104 @@
+"""M X = B for many columns: solved modulo many primes, and put together by the Chinese remainder theorem."""
+
+import random
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from flint import fmpz, fmpz_mat, nmod_mat
+
+from ...algebra.polynomial import product
+from ...parallel import spread
+from ...settings import check_limit
+from ..hankel import Hankel
+from .lifting import solve_column
+from .reconstruction import PRIME_BITS, bits, check_product, primes, recover
+
+_WORK_PER_TASK = 5 * 10**8
+"""Multiplications modulo a prime: some tenths of a second."""
+_SPARE_BITS = 64
+
+
+def _joined(parts: Iterable[tuple[fmpz_mat, fmpz]]) -> tuple[fmpz_mat, fmpz]:
+    """The sum of each matrix times all moduli but its own, and the product of the moduli.
+
+    Parts of equal size are joined as they arrive, so that memory stays near that of the result.
+    """
+    stack: list[tuple[fmpz_mat, fmpz, int]] = []
+
+    def join() -> None:
+        (first, m, count), (second, n, _) = stack.pop(-2), stack.pop()
+        stack.append((first * n + second * m, m * n, count + 1))
+
+    for matrix, modulus in parts:
+        stack.append((matrix, modulus, 0))
+        while len(stack) > 1 and stack[-1][2] == stack[-2][2]:
+            join()
+    while len(stack) > 1:
+        join()
+    return stack[0][:2]
+
+
+def _solve_modulo(
+    system: Hankel, right: list[list[fmpz]], scales: Sequence[tuple[int, int]]
+) -> list[fmpz] | int:
+    """The solution times a scale modulo each prime, joined. Or else a prime that divides the determinant."""
+    matrix, columns = system.matrix, fmpz_mat(right)
+    parts = []
+    for prime, scale in scales:
+        try:
+            solution = nmod_mat(matrix, prime).solve(nmod_mat(columns, prime)) * scale
+        except ZeroDivisionError:
+            return prime
+        parts.append((fmpz_mat(len(right), len(right[0]), list(map(int, solution.entries()))), fmpz(prime)))
+    return list(_joined(parts)[0].entries())
+
+
+class _UnluckyPrimeError(Exception):
+    pass
+
+
+def _residues(
+    system: Hankel, right: list[list[fmpz]], denominator: fmpz, chosen: list[int]
+) -> tuple[list[fmpz], fmpz]:
+    height, width = len(right), len(right[0])
+    modulus = product(map(fmpz, chosen))
+    scales = [(p, int(denominator % p) * pow(int(modulus // p % p), -1, p) % p) for p in chosen]
+    batch = max(_WORK_PER_TASK // (height * (height + 100) * (height // 3 + width + 100)), 4)
+    batches = [scales[i : i + batch] for i in range(0, len(scales), batch)]
+
+    def parts() -> Iterable[tuple[fmpz_mat, fmpz]]:
+        results = spread(_solve_modulo, [(system, right, own) for own in batches], "primes")
+        for entries, own in zip(results, batches, strict=True):
+            if isinstance(entries, int):
+                raise _UnluckyPrimeError(entries)
+            yield fmpz_mat(height, width, entries), product(fmpz(p) for p, _ in own)
+
+    return _joined(parts())[0].entries(), modulus
+
+
+def solve_columns(system: Hankel, right: list[list[fmpz]]) -> tuple[fmpz_mat, fmpz]:
+    """Integers N and D with M N = D B, for an invertible M."""
+    height, width = len(right), len(right[0])
+    generator = random.Random(0)
+    mix = fmpz_mat([[generator.getrandbits(16) + 1] for _ in range(width)])
+    mixed = fmpz_mat(right) * mix
+    # One mixture of the columns shows the denominator and the length, so no prime is spent on guessing them.
+    probe, denominator = solve_column(system, mixed.entries())
+    right_bits = max(map(bits, right))
+    needed = max(bits(probe) + system.row_bits, denominator.bit_length() + right_bits) + _SPARE_BITS
+    unlucky: set[int] = set()
+    while True:
+        check_limit("megabytes", height * width * needed // 10**6, "the exact inverse")
+        usable = (p for p in primes() if p not in unlucky and denominator % p)
+        try:
+            residues = _residues(system, right, denominator, list(islice(usable, needed // PRIME_BITS + 1)))
+        except _UnluckyPrimeError as error:
+            unlucky.add(error.args[0])
+            continue
+        if found := recover(*residues, denominator, system.row_bits, right_bits):
+            solution = fmpz_mat(height, width, found[0])
+            check_product(system.matrix * (solution * mix), mixed * found[1])
+            return solution, found[1]
+        if needed > 4 * (height + 1) * (system.row_bits + right_bits + _SPARE_BITS):
+            raise ArithmeticError("no solution is reconstructed within Hadamard's bound; please report this")
+        needed *= 2

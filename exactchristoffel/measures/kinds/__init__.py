@@ -1,0 +1,34 @@
+"""The kinds of measure, each in a file with its constructor.
+
+This is the one list of them. Each name here becomes a function of `exactchristoffel` and a `type` of model file.
+"""
+
+from .affine import affine_image
+from .classical import ball, chebyshev, dirichlet, jacobi, legendre
+from .density import measure
+from .mixtures import mixture
+from .moments import from_moments
+from .normal import gaussian
+from .products import product
+from .reweighting import reweighted
+from .sample_tables import empirical
+from .shapes import convex_hull, histogram, polygon
+
+__all__ = [
+    "affine_image",
+    "ball",
+    "chebyshev",
+    "convex_hull",
+    "dirichlet",
+    "empirical",
+    "from_moments",
+    "gaussian",
+    "histogram",
+    "jacobi",
+    "legendre",
+    "measure",
+    "mixture",
+    "polygon",
+    "product",
+    "reweighted",
+]

@@ -1,0 +1,214 @@
+"""A piecewise polynomial density with respect to Lebesgue measure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+
+import sympy
+from flint import fmpq
+
+from ...algebra.names import Names, Symbols
+from ...algebra.polynomial import ONE, Exponent, Poly, Scalar, product
+from ...errors import ChristoffelError, LimitError, context, shorten
+from ...geometry.cells import SPACE, Cell, extent, hull, interval, polynomials
+from ...geometry.piecewise import Piece, Pieces, combine, multiply
+from ...integration.blocks import with_blocks
+from ...integration.factoring import Factored, Region, build_models, factor_density
+from ...integration.messages import Elimination
+from ...integration.products import product_moments
+from ...integration.regions import Reader
+from ...integration.signs.densities import check_sign
+from ...reading.containers import sequence
+from ...reading.flags import read_flag
+from ...reading.names import declare
+from ...reading.parser import parse
+from ...reading.syntax import Node, number
+from ..formulas import Cases, NoDensityError, cases_of, fibre_integral, plain_expr, product_of
+from ..markov.independence import true_groups
+from ..measure import Measure, all_symbols
+from ..patches import SignedDensity
+from ..source import Positivity, Source, shared_out
+from ..typed import Assumptions, Typed
+
+_SLACK = fmpq(1, 10**400)
+
+
+def _read(variables: Names, support: Sequence[Region], density: Node, reader: Reader) -> Factored:
+    factored = factor_density(variables, support, density, reader)
+    if factored is None or (factored := with_blocks(variables, factored, reader)) is None:
+        raise _NoVolumeError
+    return factored
+
+
+def _cases(model: Elimination, names: Names) -> Cases:
+    blocks = [block for block in model.blocks if not set(block.names).isdisjoint(names)]
+    unit = sympy.Mul(*(block.unit for block in blocks))
+    mass = plain_expr(model.mass) * unit
+    whole = len(names) == len(model.variables) and all(len(term.pieces) == 1 for term in model.terms)
+    if whole:  # The factors stay apart, as those of a long chain must.
+        box = [Piece(model.box_of(names), ONE)]
+        return product_of(
+            [[(1 / mass, True)], cases_of(box), *(cases_of(term.pieces) for term in model.terms)]
+        )
+    pieces = multiply([model.marginal(names), *(block.pieces for block in blocks)])
+    leaving = [name for block in blocks for name in block.names if name not in names]
+    if not leaving:
+        return product_of([[(1 / unit, True)], cases_of(pieces, model.mass)])
+    if len(leaving) > 1:
+        raise NoDensityError("only one variable of a typed curved set can be integrated out; see ec.ball")
+    parts = [fibre_integral(polynomials(cell), value, leaving[0]) for cell, value in pieces]
+    return [(sympy.piecewise_fold(parts[0] / mass) if len(parts) == 1 else sympy.Add(*parts) / mass, True)]
+
+
+class Density(Source):
+    """A product of piecewise polynomial factors. Whoever makes one answers for its sign."""
+
+    def __init__(self, variables: Names, factored: Factored) -> None:
+        self.variables, self._factored = variables, factored
+        self.models = build_models(variables, factored)
+        self.model_of = {name: model for model in self.models for name in model.variables}
+        if not all(model.belief(0) for model in self.models):
+            raise _NoVolumeError
+        self.total = Poly.of(product([factored.constant, *(model.mass for model in self.models)]))
+        limits = (condition for block in factored.blocks for condition in block.conditions)
+        self.conditions = tuple(dict.fromkeys(c for c in (*limits, self.total) if c.degrees))
+
+    def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
+        parts = [(own, partial(model.integrals, own)) for model, own in shared_out(names, self.model_of)]
+        return product_moments(parts, names, exponents)
+
+    def pieces(self, names: Names) -> Pieces | None:
+        if any(name in self.model_of[name].block_of for name in names):
+            return None
+        return multiply(model.marginal(own) for model, own in shared_out(names, self.model_of))
+
+    def cases(self, names: Names) -> Cases:
+        return product_of([_cases(model, own) for model, own in shared_out(names, self.model_of)])
+
+    def mass(self) -> sympy.Expr:
+        return plain_expr(self.total) * sympy.Mul(*(block.unit for block in self._factored.blocks))
+
+    def factored(self) -> Factored:
+        return self._factored
+
+    def groups(self) -> list[Names]:
+        return self._groups
+
+    @cached_property
+    def _groups(self) -> list[Names]:
+        groups = [group for block in self._factored.blocks for group in block.groups]
+        for scope, pieces, _ in self._factored.factors:
+            if len(pieces) > 1 and len(scope) > 1:
+                groups += true_groups(scope, combine(pieces, [Piece(self._surroundings(scope), ONE)]))
+            else:
+                groups.append(scope)
+        return groups
+
+    def _surroundings(self, scope: Names) -> Cell:
+        """A box around the support. Unlike the support itself, it couples no variables."""
+        model = self.model_of[scope[0]]
+        cells = [cell for cell, _ in model.belief(model.home(scope))]
+        return SPACE.union(*(interval(name, *hull(extent(cell, name) for cell in cells)) for name in scope))
+
+
+class _NoVolumeError(Exception):
+    pass
+
+
+def _has_volume(variables: Names, support: Sequence[Region], reader: Reader) -> bool:
+    try:
+        models = build_models(variables, _read(variables, support, number(1), reader))
+    except _NoVolumeError:
+        return False
+    except ChristoffelError:  # Only a set with volume is found to be unbounded or not handled.
+        return True
+    return all(model.belief(0) for model in models)
+
+
+class TypedDensity(Density):
+    """A density that keeps its text, from which it is read again when parameters get values."""
+
+    def __init__(self, variables: Names, typed: Typed) -> None:
+        self.typed = typed
+        support, reader = typed.support, typed.reader
+        try:
+            super().__init__(variables, _read(variables, support, typed.function, reader))
+        except _NoVolumeError:
+            if _has_volume(variables, support, reader):
+                raise ChristoffelError("the density is 0 on the support, so it has mass 0") from None
+            # A thin set gains volume when its closed inequalities are widened. An empty one does not.
+            thin = _has_volume(variables, support, replace(reader, slack=_SLACK))
+            raise ChristoffelError("the support has volume 0" if thin else "the support is empty") from None
+        sign = check_sign(self.models, self._factored.constant, self.total, set(reader.parameters))
+        if not self.total.degrees and self.total.constant <= 0:
+            raise ChristoffelError(
+                f"the density has mass {shorten(str(self.total.constant))}, which is not positive"
+            )
+        self.positivity = typed.positivity(sign, "the density")
+        self.conditions = tuple(dict.fromkeys([*typed.parameter_conditions(">"), *self.conditions]))
+        self.weak_conditions = typed.parameter_conditions(">=")
+
+    def signed_densities(self) -> Iterator[SignedDensity]:
+        if self.positivity == Positivity.UNKNOWN:
+            yield SignedDensity(self.variables, self._factored, self.typed.assume_nonnegative)
+
+    def subs(self, values: Mapping[str, fmpq]) -> Source:
+        return TypedDensity(self.variables, self.typed.subs(values))
+
+
+def typed_measure(
+    variables: Symbols,
+    conditions: Sequence[object],
+    density: object,
+    parameters: object,
+    assume_nonnegative: object,
+    cells: Sequence[Cell] | None = None,
+) -> Measure:
+    """Return the measure with a user's density, where the conditions hold and, if given, within disjoint cells."""
+    extra = declare(parameters, "the parameters", [*conditions, density])
+    known = all_symbols(variables, extra)
+    assumptions = Assumptions(known, [*conditions, density])
+    support: list[Region] = [
+        parse(condition, "the support", known, condition=True) for condition in conditions
+    ]
+    support += assumptions.on_parameters(extra)
+    if cells is not None:
+        support.append(cells)
+    function = parse(density, "the density", known)
+    typed = Typed(
+        support, function, Reader(tuple(extra), {}), read_flag(assume_nonnegative, "assume_nonnegative")
+    )
+    try:
+        with context(after=assumptions.hint):
+            source = TypedDensity(tuple(variables), typed)
+    except RecursionError:
+        raise LimitError("the measure is nested past Python's own limit; see sys.setrecursionlimit") from None
+    assumptions.check(source)
+    return Measure(source, known)
+
+
+def measure(
+    variables: object,
+    support: object = (),
+    density: object = 1,
+    parameters: object = None,
+    *,
+    assume_nonnegative: bool = False,
+) -> Measure:
+    """The measure with this density on this support, normalised to mass 1 (section 2.2).
+
+    `support` is a condition or a list of conditions that all hold. `density` is a piecewise polynomial
+    in the variables and the declared `parameters`. Each is text or a sympy object. A density whose sign
+    is not decided is refused, unless you vouch for it with `assume_nonnegative=True`.
+
+    >>> import exactchristoffel as ec
+    >>> hourglass = ec.measure("x y", support="abs(x) <= abs(y) <= 1")
+    >>> hourglass.mass, hourglass.moment((2, 0))
+    (2, 1/6)
+    """
+    single = isinstance(support, str | bool | sympy.Basic) and not isinstance(support, sympy.Tuple)
+    conditions = [support] if single else sequence(() if support is None else support, "the support")
+    symbols = declare(variables, "the variables", [*conditions, density])
+    return typed_measure(symbols, conditions, density, parameters, assume_nonnegative)

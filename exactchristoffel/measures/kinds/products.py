@@ -1,0 +1,89 @@
+"""The product of measures in different variables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial, reduce
+from itertools import islice
+from itertools import product as choices
+from typing import Any
+
+import sympy
+from flint import fmpq
+
+from ...algebra.names import Names, check_distinct
+from ...algebra.polynomial import Exponent, Scalar
+from ...geometry.piecewise import Pieces, multiply
+from ...geometry.sets import NestedSet
+from ...integration.factoring import Factored
+from ...integration.products import product_moments
+from ...settings import check_limit, limit
+from ..combining import _measures, _parameters, _variables
+from ..formulas import Cases, product_of
+from ..measure import Measure, all_symbols
+from ..patches import Patch
+from ..source import Source, shared_out
+
+
+class Product(Source):
+    def __init__(self, parts: Sequence[Source]) -> None:
+        self.parts: list[Source] = []
+        for part in parts:
+            self.parts += part.parts if isinstance(part, Product) else [part]
+        self.part_of = {name: part for part in self.parts for name in part.variables}
+        self.variables = tuple(self.part_of)
+        self.inherit(*self.parts)
+
+    def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
+        parts = [(own, partial(part.moments, own)) for part, own in shared_out(names, self.part_of)]
+        return product_moments(parts, names, exponents)
+
+    def pieces(self, names: Names) -> Pieces | None:
+        asked = shared_out(names, self.part_of)
+        known = [pieces for part, own in asked if (pieces := part.pieces(own))]
+        return multiply(known) if len(known) == len(asked) else None
+
+    def cases(self, names: Names) -> Cases:
+        return product_of([part.cases(own) for part, own in shared_out(names, self.part_of)])
+
+    def mass(self) -> sympy.Expr:
+        return sympy.Mul(*(part.mass() for part in self.parts))
+
+    def groups(self) -> list[Names]:
+        return [group for part in self.parts for group in part.groups()]
+
+    def factored(self) -> Factored | None:
+        known = [factored for part in self.parts if (factored := part.factored())]
+        return reduce(Factored.times, known) if len(known) == len(self.parts) else None
+
+    def support(self, names: Names) -> NestedSet | None:
+        asked = shared_out(names, self.part_of)
+        if len(asked) > 1 and any(part.has_atoms for part, _ in asked):
+            return None  # An atom times an interval is neither an atom nor a set with volume.
+        parts = [part.support(own) for part, own in asked]
+        return NestedSet.all_of(filter(None, parts)) if all(parts) else None
+
+    def patches(self, names: Names) -> Iterator[Patch]:
+        lists = [
+            list(islice(part.patches(own), limit("terms") + 1))
+            for part, own in shared_out(names, self.part_of)
+        ]
+        check_limit("terms", max(map(len, lists)), "the list of the parts of the support")
+        return map(Patch.product, choices(*lists))
+
+    def subs(self, values: Mapping[str, fmpq]) -> Source:
+        return Product([part.subs(values) for part in self.parts])
+
+
+def product(*measures: Any) -> Measure:
+    """The product measure of equation (2), of measures in different variables.
+
+    >>> import exactchristoffel as ec
+    >>> cylinder = ec.product(ec.ball("x y"), ec.legendre("z"))
+    >>> cylinder.mass, cylinder.moment((2, 0, 2))
+    (2*pi, 1/12)
+    """
+    parts = _measures(
+        measures[0] if len(measures) == 1 and not isinstance(measures[0], Measure) else measures
+    )
+    check_distinct((name for part in parts for name in _variables(part)), "the variables of the product")
+    variables = {name: symbol for part in parts for name, symbol in _variables(part).items()}
+    return Measure(Product([part._source for part in parts]), all_symbols(variables, _parameters(parts)))

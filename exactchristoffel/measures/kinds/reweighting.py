@@ -1,0 +1,165 @@
+"""A probability measure times a polynomial."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+
+import sympy
+from flint import fmpq
+
+from ...algebra.names import Names
+from ...algebra.polynomial import Exponent, Poly, Scalar
+from ...algebra.quotient import Quotient, expand
+from ...errors import ChristoffelError
+from ...geometry.piecewise import Piece, Pieces, integrate_out
+from ...geometry.sets import NestedSet
+from ...integration.factoring import Factored, factor_density
+from ...integration.products import weighted_moments
+from ...integration.regions import Reader
+from ...integration.signs.densities import Sign
+from ...reading.expressions import read_quotient
+from ...reading.flags import read_flag
+from ...reading.names import declare
+from ...reading.parser import parse
+from ...settings import check_limit
+from ..combining import _parameters, _variables
+from ..formulas import Cases, NoDensityError, plain_expr, plain_symbols, product_of
+from ..measure import Measure, all_symbols, check_measure
+from ..patches import Patch, SignedDensity
+from ..source import Source
+from ..typed import Assumptions, Typed
+from ..weights import check_weight, weight_patches
+from .density import Density
+
+
+class Reweighted(Source):
+    def __init__(self, base: Source, typed: Typed) -> None:
+        self.base, self.typed, self.variables = base, typed, base.variables
+        self.parameters = tuple(typed.reader.parameters)
+        self.inherit(base)
+        weight = factor_density(self.variables, [], typed.function, typed.reader)
+        if weight is None:
+            raise ChristoffelError("the weight is 0, so the measure has mass 0")
+        self.weight = weight._replace(box={})
+        self.sign = check_weight(base, self.weight, self.parameters)
+        known = base.factored()
+        self.density = None if known is None else Density(self.variables, known.times(self.weight))
+        mean = self._mean.cancelled()
+        if not mean.names and mean({}) <= 0:
+            raise ChristoffelError(f"the weight has the mean {mean({})}, which is not positive")
+        self.positivity = min(self.positivity, typed.positivity(self.sign, "the weight"))
+        self.weak_conditions += typed.parameter_conditions(">=")
+        if mean.names and not typed.function.names().keys().isdisjoint(self.parameters):
+            top, bottom = mean.expanded("the mean of the weight")
+            self.conditions += (top * bottom,)
+
+    @cached_property
+    def _expanded(self) -> Poly:
+        values = [self.weight.constant, *(factor.pieces[0].value for factor in self.weight.factors)]
+        return expand(((value, 1) for value in values), "the weight")
+
+    def signed_densities(self) -> Iterator[SignedDensity]:
+        yield from super().signed_densities()
+        assumed = self.typed.assume_nonnegative
+        if self.sign != Sign.PROVED:
+            for count, patch in enumerate(weight_patches(self.base, self.weight.factors), 1):
+                check_limit("terms", count, "the list of the parts of the support")
+                if patch.known or not assumed:
+                    yield patch.weighted(self.weight.constant, self.weight.factors)._replace(assumed=assumed)
+
+    def patches(self, names: Names) -> Iterator[Patch]:
+        if not self.has_atoms:
+            return self.base.patches(names)
+        # The weight removes the atoms at which it vanishes.
+        return (
+            patch._replace(images={name: patch.images[name] for name in names})
+            for patch in self.base.patches(names + self._beyond(names))
+            if self._expanded.subs(patch.images)
+        )
+
+    def factored(self) -> Factored | None:
+        return self.density.factored() if self.density else None
+
+    @property
+    def _by_messages(self) -> Density | None:
+        return self.density if self.density and not self.density.factored().proportional else None
+
+    def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
+        if self._by_messages:
+            return self._by_messages.moments(names, exponents)
+        extra = self._beyond(names)
+        padded = [exponent + (0,) * len(extra) for exponent in exponents]
+        return weighted_moments(
+            self._expanded, names + extra, padded, partial(self.base.moments, names + extra)
+        )
+
+    @cached_property
+    def _mean(self) -> Quotient:
+        if self._by_messages and (known := self.base.factored()):
+            return Quotient.of(self._by_messages.total, Density(self.variables, known).total)
+        names = (
+            tuple(name for name in self._expanded.degrees if name not in self.parameters)
+            or self.variables[:1]
+        )
+        terms = self._expanded.collect(names)
+        mass, *values = self.base.moments(names, [(0,) * len(names), *terms])
+        return Quotient.of(sum(term * value for term, value in zip(terms.values(), values)), mass)
+
+    def mass(self) -> sympy.Expr:
+        return self._mean.cancelled().as_expr(plain_symbols(self.parameters))
+
+    def pieces(self, names: Names) -> Pieces | None:
+        if self._by_messages and (pieces := self._by_messages.pieces(names)):
+            return pieces
+        extra = self._beyond(names)
+        known = self.base.pieces(names + extra)
+        return known and integrate_out([Piece(cell, value * self._expanded) for cell, value in known], *extra)
+
+    def other_cases(self, names: Names) -> Cases:
+        if self._beyond(names):
+            raise NoDensityError("it is a marginal of a density that is not a polynomial on polyhedra")
+        return product_of([self.base.cases(names), [(plain_expr(self._expanded) / self.mass(), True)]])
+
+    def _beyond(self, names: Names) -> Names:
+        return tuple(
+            name for name in self._expanded.degrees if name not in names and name not in self.parameters
+        )
+
+    def groups(self) -> list[Names]:
+        return self.base.groups() + [factor.scope for factor in self.weight.factors]
+
+    def support(self, names: Names) -> NestedSet | None:
+        return self.base.support(names)
+
+    def subs(self, values: Mapping[str, fmpq]) -> Source:
+        return Reweighted(self.base.subs(values), self.typed.subs(values))
+
+
+def reweighted(
+    measure: Measure, weight: object, parameters: object = None, *, assume_nonnegative: bool = False
+) -> Measure:
+    """A polynomial g times the probability measure, as in Proposition 2.8. Its mass is the mean of g.
+
+    A weight whose sign on the support is not decided is refused, unless you pass `assume_nonnegative=True`.
+
+    >>> import exactchristoffel as ec
+    >>> nu = ec.reweighted(ec.chebyshev("x"), "1 - x^2")
+    >>> nu.mass, nu.moment(2)
+    (1/2, 1/4)
+    """
+    extra = _parameters([check_measure(measure)], declare(parameters, "the parameters", [weight]))
+    symbols = all_symbols(_variables(measure), extra)
+    for poly, power in read_quotient(weight, "the weight", symbols).powers:
+        if power < 0 and poly.degrees:
+            raise ChristoffelError(
+                f"the weight must be a polynomial, but it divides by {', '.join(poly.degrees)}"
+            )
+    assumptions = Assumptions({}, [weight])
+    typed = Typed(
+        assumptions.on_parameters(extra),
+        parse(weight, "the weight", symbols),
+        Reader(tuple(extra), {}),
+        read_flag(assume_nonnegative, "assume_nonnegative"),
+    )
+    source = Reweighted(measure._source, typed)
+    assumptions.check(source)
+    return Measure(source, symbols)

@@ -1,0 +1,147 @@
+"""Supports that are awkward as inequalities: polygons, convex hulls and histograms."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from itertools import product as choices
+from typing import Any
+
+import sympy
+from flint import fmpq
+
+from ...algebra.names import Names
+from ...algebra.numbers import common_denominator
+from ...algebra.polynomial import Poly
+from ...errors import ChristoffelError, context
+from ...geometry.cells import SPACE, Halfspace, interval
+from ...geometry.cones import generators
+from ...geometry.piecewise import Piece
+from ...geometry.polygons import trapezoids
+from ...integration.factoring import Factored
+from ...integration.messages import Factor
+from ...reading.containers import is_collection, is_frame, sequence
+from ...reading.expressions import read_number
+from ...reading.names import declare, in_order
+from ...reading.points import read_points
+from ..measure import Measure, all_symbols
+from .density import Density, typed_measure
+
+
+def _corners(item: object) -> list[Any]:
+    """Return the vertices of a sympy polygon or segment, and anything else as a single point."""
+    if isinstance(item, sympy.Polygon):
+        return list(item.vertices)
+    return list(item.points) if isinstance(item, sympy.Segment) else [item]
+
+
+def _points(points: Any, names: Names, what: str) -> list[tuple[fmpq, ...]]:
+    if isinstance(points, sympy.Polygon | sympy.Segment | sympy.Point):
+        points = _corners(points)
+    with context(f"in {what}: "):
+        columns, shape = read_points(points, names)
+    if len(shape) != 1:
+        raise ChristoffelError(f"{what} must be a list of points, each with {len(names)} entries")
+    return list(zip(*columns.values()))
+
+
+def polygon(
+    variables: object,
+    vertices: object,
+    holes: object = (),
+    density: object = 1,
+    parameters: object = None,
+    *,
+    assume_nonnegative: bool = False,
+) -> Measure:
+    """The measure on a simple polygon with holes, by its vertices in either direction (a set Ω of section 2.3).
+
+    >>> import exactchristoffel as ec
+    >>> ec.polygon("x y", [(0, 0), (4, 0), (4, 4), (2, 2), (0, 4)], holes=[[(1, 1), (2, 1), (1, 2)]]).mass
+    23/2
+    """
+    symbols = declare(variables, "the variables", [density])
+    if len(names := tuple(symbols)) != 2:
+        raise ChristoffelError(f"a polygon needs two variables, not {len(names)}")
+    rings = [_points(vertices, names, "the vertices")]
+    if isinstance(holes, sympy.Polygon) or is_frame(holes):
+        holes = [holes]
+    rings += [_points(hole, names, f"hole {i}") for i, hole in enumerate(sequence(holes, "the holes"), 1)]
+    return typed_measure(symbols, [], density, parameters, assume_nonnegative, trapezoids(rings, names))
+
+
+def convex_hull(
+    variables: object,
+    points: Any,
+    density: object = 1,
+    parameters: object = None,
+    *,
+    assume_nonnegative: bool = False,
+) -> Measure:
+    """The measure on the convex hull of points (a set Ω of section 2.3).
+
+    >>> import exactchristoffel as ec
+    >>> ec.convex_hull("x y z", [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1), (0.1, 0.1, 0.1)]).mass
+    1/6
+    """
+    symbols = declare(variables, "the variables", [density])
+    names = tuple(all_symbols(symbols, {}))
+    if type(points) in (list, tuple, set, frozenset):
+        points = [corner for item in points for corner in _corners(item)]
+    rows = [common_denominator([fmpq(1), *point])[0] for point in _points(points, names, "the points")]
+    if not rows:
+        raise ChristoffelError("the support is empty: there are no points")
+    # The inequalities that hold at all the points form a cone, whose rays are the facets.
+    cone = generators(tuple(dict.fromkeys(tuple(map(int, row)) for row in rows)))
+    if cone is None or cone.lines:
+        raise ChristoffelError("the support has volume 0: the points lie in one hyperplane")
+    cell = frozenset(Halfspace.of(dict(zip(names, ray[1:])), ray[0]) for ray in cone.rays)
+    return typed_measure(symbols, [], density, parameters, assume_nonnegative, [cell])
+
+
+def _flat_counts(counts: Any, shape: list[int], place: str = "counts") -> list[fmpq]:
+    if not shape:
+        if (count := read_number(counts, place, measured=True)) < 0:
+            raise ChristoffelError(f"{place} is negative: {count}")
+        return [count]
+    if len(items := sequence(counts, place)) != shape[0]:
+        raise ChristoffelError(f"{place} has {len(items)} entries, but the edges make {shape[0]} bins")
+    return [count for i, item in enumerate(items) for count in _flat_counts(item, shape[1:], f"{place}[{i}]")]
+
+
+def histogram(variables: object, edges: object, counts: object) -> Measure:
+    """The density f (section 2.2) that spreads each count evenly over its bin, as numpy.histogramdd gives them.
+
+    `edges` has a list for each variable, in their order or by name, or is that list if there is one variable.
+    The axes of `counts` are in the order of the variables.
+
+    >>> import exactchristoffel as ec
+    >>> steps = ec.histogram("x", edges=[0, 1, 3], counts=[3, 1])
+    >>> steps.mass, steps.moment(1)
+    (4, 7/8)
+    """
+    symbols = all_symbols(declare(variables, "the variables"), {})
+    names = tuple(symbols)
+    if is_frame(counts):
+        raise ChristoffelError(
+            "the counts are a data frame; give an array whose axes are in the order of the variables"
+        )
+    if isinstance(edges, Iterator):
+        edges = list(edges)
+    one_list = len(names) == 1 and not is_frame(edges) and not isinstance(edges, Mapping)
+    if one_list and not any(map(is_collection, sequence(edges, "the edges"))):
+        edges = [edges]
+    axes = []
+    for name, own in zip(names, in_order(edges, names, "the edges")):
+        what = f"the edges of {name}"
+        ends = [read_number(end, what, measured=True) for end in sequence(own, what)]
+        if len(ends) < 2 or any(low >= high for low, high in pairwise(ends)):
+            raise ChristoffelError(f"{what} must be two or more increasing numbers")
+        axes.append([(interval(name, low, high), high - low) for low, high in pairwise(ends)])
+    pieces = []
+    for sides, count in zip(choices(*axes), _flat_counts(counts, list(map(len, axes)))):
+        for _, width in sides:
+            count /= width
+        if count:
+            pieces.append(Piece(SPACE.union(*(cell for cell, _ in sides)), Poly.of(count)))
+    if not pieces:
+        raise ChristoffelError("every count is 0, so the histogram has mass 0")
+    return Measure(Density(names, Factored(Poly.of(1), [Factor(names, pieces)], {})), symbols)

@@ -1,0 +1,79 @@
+"""What is left of a measure in a saved result: some tables of moments, and tests for its parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import sympy
+from flint import fmpq
+
+from ...algebra.names import Names
+from ...algebra.polynomial import Exponent, Poly, Scalar
+from ...algebra.quotient import Quotient
+from ...errors import ChristoffelError, context
+from ...integration.signs.densities import Sign, UndecidedSignError
+from ...printing.text import polynomial_text
+from ..formulas import plain_symbols
+from ..patches import SignedDensity
+from ..source import Positivity, Source
+
+
+@dataclass(eq=False)
+class Stored(Source):
+    variables: Names
+    tables: Mapping[Names, Mapping[Exponent, Scalar]]
+    parameters: Names
+    total: tuple[Poly, Poly]
+    densities: Sequence[SignedDensity]
+    conditions: tuple[Poly, ...]
+    weak_conditions: tuple[Poly, ...]
+    positivity: Positivity
+    knows_graph = False
+
+    def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
+        for own in (
+            [names] if names in self.tables else (own for own in self.tables if set(names) <= set(own))
+        ):
+            keys = [tuple(dict(zip(names, exponent)).get(name, 0) for name in own) for exponent in exponents]
+            if all(key in self.tables[own] for key in keys):
+                return [self.tables[own][key] for key in keys]
+        raise ChristoffelError(
+            "a saved result holds only the moments of its own matrices, and these are not among them"
+        )
+
+    def mass(self) -> sympy.Expr:
+        return Quotient.value(*self.total, plain_symbols(self.parameters))
+
+    def groups(self) -> list[Names]:
+        return list(self.tables)
+
+    def signed_densities(self) -> Iterator[SignedDensity]:
+        return iter(self.densities)
+
+    def subs(self, values: Mapping[str, fmpq]) -> Source:
+        parameters = tuple(name for name in self.parameters if name not in values)
+        densities = [density.subs(values) for density in self.densities]
+        for density in densities:
+            if density.check(parameters) == Sign.UNDECIDED and not density.assumed:
+                with context(after=". A saved result lacks the typed form, so give the values before saving"):
+                    raise UndecidedSignError("the density")
+        tables = {
+            n: {e: Poly.of(v).subs(values).scalar() for e, v in table.items()}
+            for n, table in self.tables.items()
+        }
+        for names, table in tables.items():
+            if not table[(0,) * len(names)]:
+                raise ChristoffelError(
+                    f"it needs {polynomial_text(self.tables[names][(0,) * len(names)])} != 0"
+                )
+        return replace(
+            self,
+            tables=tables,
+            parameters=parameters,
+            total=(self.total[0].subs(values), self.total[1].subs(values)),
+            densities=densities,
+            weak_conditions=tuple(new for old in self.weak_conditions if (new := old.subs(values)).degrees),
+            conditions=tuple(new for old in self.conditions if (new := old.subs(values)).degrees),
+            positivity=Positivity.UNKNOWN,
+        )

@@ -1,0 +1,44 @@
+"""The Chow-Liu tree: the spanning tree of greatest Gaussian mutual information.
+
+That is the tree of the greatest squared correlations. These are rational, so no float chooses an edge.
+"""
+
+from math import comb
+
+from flint import fmpq
+
+from ...algebra.names import Names
+from ...errors import ChristoffelError
+from ...linalg.matrices import has_parameters
+from ...settings import check_limit
+from ..source import Source
+
+
+def chow_liu(source: Source) -> list[Names]:
+    """Return the edges of the tree, by Prim's algorithm. Ties go to the earlier pair of variables."""
+    names = source.variables
+    check_limit("terms", comb(len(names), 2), "the table of correlations for the Chow-Liu tree")
+    matrix = source.second_moments()
+    if has_parameters(matrix):
+        raise ChristoffelError("the Chow-Liu tree needs values for the parameters")
+    (mass, *sums), *rows = matrix
+
+    def covariance(i: int, j: int) -> fmpq:
+        return fmpq(rows[i][j + 1] * mass - sums[i] * sums[j])
+
+    variances = [covariance(i, i) for i in range(len(names))]
+    for name, variance in zip(names, variances):
+        if not variance:
+            raise ChristoffelError(f"{name} is constant, so it has no correlations; leave it out")
+
+    def link(i: int, j: int) -> tuple[fmpq, tuple[int, int]]:
+        """Return a key by which the best edge is the least, and that holds the edge."""
+        return -(covariance(i, j) ** 2) / (variances[i] * variances[j]), (min(i, j), max(i, j))
+
+    best = {j: link(0, j) for j in range(1, len(names))}
+    edges = []
+    while best:
+        joined = min(best, key=best.__getitem__)
+        edges.append(best.pop(joined)[1])
+        best = {j: min(known, link(joined, j)) for j, known in best.items()}
+    return [(names[i], names[j]) for i, j in sorted(edges)]

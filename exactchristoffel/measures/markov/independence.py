@@ -1,0 +1,59 @@
+"""Conditional independence (Definition 2.1), decided from piecewise polynomial densities."""
+
+from itertools import combinations
+
+from ...algebra.names import Names
+from ...errors import LimitError
+from ...geometry.piecewise import Piece, Pieces, combine, integrate_out, negated, overlay, unbounded_in
+
+_MOST_VARIABLES = 6
+_MOST_PIECES = 100
+
+
+def two_sides(density: Pieces, first: Names, second: Names) -> tuple[Pieces, Pieces] | None:
+    """Those of Definition 2.1, given all the other variables. None if a marginal is infinite."""
+    without_first, without_second = integrate_out(density, *first), integrate_out(density, *second)
+    rest = integrate_out(without_first, *second)
+    if any(unbounded_in(value) for _, value in rest):
+        return None
+    return combine(density, rest), combine(without_first, without_second)
+
+
+def differing_piece(left: Pieces, right: Pieces) -> Piece | None:
+    """A cell on which two piecewise polynomials differ, and their difference."""
+    return next((piece for piece in overlay([*left, *negated(right)]) if piece.value), None)
+
+
+def _are_independent(density: Pieces, first: str, second: str) -> bool:
+    sides = two_sides(density, (first,), (second,))
+    # A factor may change its sign, and a marginal that cancels to zero would prove nothing.
+    return sides is not None and all(value for _, value in sides[0]) and differing_piece(*sides) is None
+
+
+def true_groups(scope: Names, pieces: Pieces) -> list[Names]:
+    """Smaller groups over which a function factors, although its pieces, such as a union of boxes, hide that.
+
+    An edge that lies in one clique alone is removed if its ends are independent given the rest of that
+    clique. The graph stays chordal, and the function stays the quotient (7) of its marginals.
+    """
+    cliques, tried = [scope], set()
+    if len(scope) > _MOST_VARIABLES or len(pieces) > _MOST_PIECES:
+        return cliques
+    try:
+        while untried := [
+            (clique, pair)
+            for clique in cliques
+            for pair in combinations(clique, 2)
+            if (clique, pair) not in tried and sum(set(pair) <= set(other) for other in cliques) == 1
+        ]:
+            tried.add(untried[0])
+            clique, pair = untried[0]
+            if _are_independent(
+                integrate_out(pieces, *(name for name in scope if name not in clique)), *pair
+            ):
+                cliques.remove(clique)
+                halves = [tuple(name for name in clique if name != left_out) for left_out in pair]
+                cliques += [half for half in halves if not any(set(half) <= set(other) for other in cliques)]
+    except LimitError:
+        pass
+    return cliques

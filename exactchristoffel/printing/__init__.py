@@ -1,0 +1,1 @@
+"""Polynomials and expressions as plain text and as LaTeX."""

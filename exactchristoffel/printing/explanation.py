@@ -1,0 +1,107 @@
+"""Results that are told in words, values and tables: for a terminal, for Jupyter and, in `formats`, for LaTeX."""
+
+import re
+import sys
+import textwrap
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import sympy
+
+from .latex import expression_latex
+from .text import expression_text
+
+_LONGEST_VALUE_SHOWN = 300
+_SPELLINGS = {"⊗": "tensor_", "≤": "<=", "≥": ">=", "≠": "!=", "·": "."}
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Value(NamedTuple):
+    label: str
+    expr: sympy.Expr
+
+
+class Columns(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+Paragraph = str | Heading | Value | Columns
+
+
+def _markdown(text: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", " ".join(text.split()))
+    # MathJax reads the page after Markdown has removed the escapes, but pairs no delimiters across tags.
+    return re.sub(r"\\[\\$]", r"<span>\g<0></span>", escaped)
+
+
+def _spelt(sign: str) -> str:
+    if sign in _SPELLINGS:
+        return _SPELLINGS[sign]
+    greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(sign, ""))
+    if greek is None:
+        return sign
+    name = greek[2].lower().replace("lamda", "lambda")
+    return name.capitalize() if greek[1] == "CAPITAL" else name
+
+
+def printable(text: str) -> str:
+    """Spell out Greek letters and our signs, which many streams lack, and escape what stdout cannot take."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    spelt = re.sub(r"[^\x00-\x7f]", lambda match: _spelt(match[0]), text)
+    return spelt.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def for_terminal(text: str) -> str:
+    """Return the text itself if standard output can take it, and otherwise spell it out."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text if text.encode(encoding, "replace").decode(encoding) == text else printable(text)
+
+
+class Account(ABC):
+    @abstractmethod
+    def _paragraphs(self) -> Iterator[Paragraph]: ...
+
+    def _text(self, spell: Callable[[str], str]) -> str:
+        lines = []
+        for part in self._paragraphs():
+            if isinstance(part, Heading):
+                lines.append(spell(part.text))
+            elif isinstance(part, Value):
+                lines.append(spell(f"  {part.label} = {expression_text(part.expr)}"))
+            elif isinstance(part, Columns):
+                rows = [list(map(spell, row)) for row in (part.header, *part.rows)]
+                widths = [max(map(len, column)) + 2 for column in zip(*rows)]
+                lines += ["".join(map(str.rjust, row, widths)) for row in rows]
+            else:
+                lines += ["  " + line for line in textwrap.wrap(spell(part), 98, break_long_words=False)]
+        return "\n".join(lines)
+
+    def __str__(self) -> str:
+        return self._text(printable)
+
+    def __repr__(self) -> str:
+        return self._text(for_terminal)
+
+    def _repr_markdown_(self) -> str:
+        texts = []
+        for part in self._paragraphs():
+            if isinstance(part, Heading):
+                texts.append(f"**{_markdown(part.text)}**")
+            elif isinstance(part, Value):
+                short = len(expression_text(part.expr)) <= _LONGEST_VALUE_SHOWN
+                shown = (
+                    f"= ${expression_latex(part.expr)}$" if short else "is long; print this result to see it"
+                )
+                texts.append(f"{_markdown(part.label)} {shown}")
+            elif isinstance(part, Columns):
+                rows = [part.header, ["--:"] * len(part.header), *part.rows]
+                texts.append("\n".join(f"| {' | '.join(map(_markdown, row))} |" for row in rows))
+            else:
+                texts.append(_markdown(part))
+        return "\n\n".join(texts)

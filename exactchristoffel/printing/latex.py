@@ -1,0 +1,133 @@
+"""Names, numbers and terms in LaTeX. A user's name always stays text."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+import sympy
+from flint import fmpq
+
+from .text import Term
+
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi "
+    "chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+_GREEK = {
+    spelling: r"\varepsilon" if name == "epsilon" else "\\" + name
+    for name, letter in zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ")
+    for spelling in (name, letter, "\\" + name)
+}
+_ESCAPES = {**{sign: "\\" + sign for sign in "_#$%&{} "}, **{sign: f"{{{sign}}}" for sign in "().,:/+-=[]'"}}
+_SIGNS = {
+    "⊗": r"\otimes ",
+    "≤": r"\le ",
+    "≥": r"\ge ",
+    "·": r"\cdot ",
+    "^": r"\hat{\ }",
+    **{s: s for s in "<>|*"},
+}
+_GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*)\}"
+_FRACTION = re.compile(rf"\\t?frac{_GROUP}{_GROUP}")
+LONGEST_UNBROKEN = 24
+"""The most digits in a built-up fraction."""
+
+
+def _escaped(text: str) -> str:
+    def character(sign: str) -> str:
+        if sign.isascii() and sign.isalnum():
+            return sign
+        base, *marks = list(unicodedata.normalize("NFD", sign))
+        accents = {"\u0301": "acute", "\u0300": "grave", "\u0308": "ddot", "\u0302": "hat", "\u0303": "tilde"}
+        if base.isascii() and len(marks) == 1 and marks[0] in accents:
+            return rf"\{accents[marks[0]]}{{{base}}}"
+        return _ESCAPES.get(sign) or (
+            _GREEK[sign] + " " if sign in _GREEK else rf"\langle {ord(sign):X}\rangle "
+        )
+
+    return "".join(map(character, text))
+
+
+def text_latex(text: str) -> str:
+    """Running text, in which Λ_⊗n and the like become mathematics."""
+
+    def escape(match: re.Match[str]) -> str:
+        if match[1]:
+            return rf"${_GREEK[match[1]]}_{{{_SIGNS['⊗'] * bool(match[2])}{match[3]}}}$"
+        return "\\" + match[0] if match[0] in "_#$%&{}" else f"${_SIGNS.get(match[0]) or _escaped(match[0])}$"
+
+    return re.sub(r"([ΛΓΨ])_(⊗?)(nd?)\b|[^A-Za-z0-9 .,:;()'/+=-]", escape, text)
+
+
+def _as_typed(name: str) -> str:
+    stem, index = name, ""
+    if match := re.fullmatch(r"(\\?[^\W\d_]+)(?:_?([0-9]+)|_\{?([A-Za-z0-9]{1,3})\}?)", name):
+        stem, index = match[1], match[2] or match[3]
+    if stem in _GREEK:
+        head = _GREEK[stem]
+    else:
+        head = (
+            stem if len(stem) == 1 and stem.isascii() and stem.isalpha() else rf"\mathit{{{_escaped(stem)}}}"
+        )
+    return f"{head}_{{{index}}}" if index else head
+
+
+def latex_names(names: Iterable[str]) -> dict[str, str]:
+    """x1 becomes x_{1}, and alpha a Greek letter. Names that would look alike are spelt out instead."""
+    typed = {name: _as_typed(name) for name in names}
+    counts = Counter(typed.values())
+    return {
+        name: text if counts[text] == 1 else rf"\mathtt{{{_escaped(name)}}}" for name, text in typed.items()
+    }
+
+
+def expression_latex(expr: sympy.Basic) -> str:
+    symbols = sorted(expr.atoms(sympy.Symbol), key=str)
+    names = latex_names(symbol.name for symbol in symbols)
+    return str(sympy.latex(expr, symbol_names={symbol: names[symbol.name] for symbol in symbols}))
+
+
+def listing(items: Sequence[str], most: int = 8) -> str:
+    return ", ".join(items if len(items) <= most else [*items[:2], r"\dots", items[-1]])
+
+
+def breakable_digits(latex: str, longest: int) -> str:
+    """Let a line break inside each number of over `longest` digits. This is for TeX: MathJax cannot."""
+
+    def grouped(match: re.Match[str]) -> str:
+        groups = re.findall(r"[0-9]{1,6}", match[0])
+        # TeX cannot read an endless source line, so that is broken too, behind a comment sign.
+        lines = [r"\allowbreak ".join(groups[i : i + 8]) for i in range(0, len(groups), 8)]
+        return "\\allowbreak%\n".join(lines)
+
+    return re.sub(rf"[0-9]{{{longest + 1},}}", grouped, latex)
+
+
+def number_latex(value: fmpq) -> str:
+    sign = "-" if value < 0 else ""
+    top, bottom = str(abs(value.p)), str(value.q)
+    if bottom == "1":
+        return sign + top
+    if max(len(top), len(bottom)) <= LONGEST_UNBROKEN:
+        return rf"{sign}\frac{{{top}}}{{{bottom}}}"
+    return f"{sign}({top}/{bottom})"
+
+
+def term_latex(term: Term, names: Mapping[str, str]) -> str:
+    factors = [names[name] + (f"^{{{power}}}" if power > 1 else "") for name, power in term.powers]
+    if term.coefficient != 1 or not factors:
+        factors.insert(0, number_latex(term.coefficient))
+    return (r"\," if any(r"\math" in factor for factor in factors) else " ").join(factors)
+
+
+def width(latex: str) -> float:
+    """A generous estimate of the printed width, in digits."""
+    latex = re.sub(r"\\(math..|big[lr]|widetilde|,)\s*", "", latex)
+    latex = _FRACTION.sub(lambda match: "0" + max(match.groups(), key=width), latex)
+    latex = re.sub(r"\\[A-Za-z]+", "x", latex)
+    small = sum(map(len, re.findall(r"[_^]\{([^{}]*)\}", latex)))
+    sizes = (
+        2.5 if c in "+-=" else 1 if c.isdigit() else 1.7 if c.isupper() or c in "mw" else 1.15 for c in latex
+    )
+    return sum(size for size, c in zip(sizes, latex) if c not in "_^{} \n") - small * 0.15

@@ -1,0 +1,72 @@
+"""Points, levels and epsilons as users give them."""
+
+import re
+from collections.abc import Collection
+
+import sympy
+
+from ..algebra.names import NAME, Names, fresh, is_name
+from ..algebra.polynomial import Poly, Scalar
+from ..algebra.roots import Point
+from ..errors import ChristoffelError, context, shorten
+from .algebraic import Extension
+from .expressions import read_number, read_polynomial
+from .names import in_order
+from .numbers import is_number
+
+
+def read_point(point: object, names: Names) -> Point:
+    values = in_order(point, names, "the point")
+    return {
+        name: read_number(value, f"the value of {name}", measured=True) for name, value in zip(names, values)
+    }
+
+
+def read_general_point(point: object, names: Names, field: Extension) -> dict[str, Scalar]:
+    """Its entries may also be algebraic numbers, and polynomials in Symbols or, as text, in declared names."""
+    declared = set(field.symbols)
+
+    def entry(value: object, what: str) -> Scalar:
+        if isinstance(value, sympy.Expr) and not value.is_Number:
+            return field.read(value, what)
+        if isinstance(value, str) and not is_number(value) and declared.intersection(re.findall(NAME, value)):
+            return read_polynomial(value, what, declared).scalar()
+        hint = f". A symbol is a sympy Symbol or a declared name, such as {names[0]}"
+        with context(after=hint * (isinstance(value, str) and is_name(value))):
+            return read_number(value, what, measured=True)
+
+    values = in_order(point, names, "the point")
+    return {name: entry(value, f"the value of {name}") for name, value in zip(names, values)}
+
+
+def new_names(count: int, letters: str, taken: Collection[str]) -> Names:
+    """For a second point: y, or y1, y2, ..., with the first letter that is free."""
+    stems = (letter + "_" * extra for extra in range(len(taken) + 1) for letter in letters)
+    options = (tuple(f"{stem}{i + 1}" if count > 1 else stem for i in range(count)) for stem in stems)
+    return next(names for names in options if not any(name in taken for name in names))
+
+
+def read_epsilon(value: object, taken: Collection[str]) -> tuple[Scalar, sympy.Symbol | None]:
+    """None stands for a new symbol."""
+    given = fresh("epsilon", taken) if value is None else value
+    side, symbol = number_or_symbol(given, "epsilon", taken, measured=False)
+    if symbol is None and side < 0:
+        raise ChristoffelError(f"epsilon must be at least 0, not {shorten(str(side))}")
+    return side, symbol
+
+
+def number_or_symbol(
+    value: object, what: str, taken: Collection[str], *, measured: bool = True
+) -> tuple[Scalar, sympy.Symbol | None]:
+    """Read a number or a new symbol. Any float is taken if it is `measured`, as a level is."""
+    if (
+        isinstance(value, str)
+        and is_name(value.strip())
+        and value.strip().lower() not in ("nan", "inf", "infinity", "oo")
+    ):
+        value = sympy.Symbol(value.strip())
+    if not isinstance(value, sympy.Symbol):
+        return read_number(value, what, measured=measured), None
+    if value.name in taken:
+        raise ChristoffelError(f"{what} cannot be named {value.name}: that name is in use")
+    return Poly.variable(value.name), value

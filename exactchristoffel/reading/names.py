@@ -1,0 +1,104 @@
+"""The names that users declare and refer to, as text or as sympy Symbols."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import sympy
+
+from ..algebra.names import Names, check_distinct, is_name
+from ..errors import ChristoffelError, shorten, unknown
+from .containers import is_collection, is_frame, labelled, sequence
+
+
+def name_of(item: object) -> str:
+    if isinstance(item, sympy.Symbol):
+        return str(item.name)
+    if isinstance(item, str):
+        return str(item)
+    raise ChristoffelError(f"a name must be text or a sympy Symbol, not {shorten(repr(item))}")
+
+
+def _items(names: object, what: str) -> list[Any]:
+    if isinstance(names, str):
+        return names.replace(",", " ").split()
+    return [names] if isinstance(names, sympy.Symbol) else sequence(names, what)
+
+
+def check_one_symbol_per_name(symbols: Iterable[sympy.Symbol]) -> None:
+    """Symbols are matched by name, but a Dummy exists to differ from all others, so it must not share one."""
+    first: dict[str, sympy.Symbol] = {}
+    for symbol in symbols:
+        other = first.setdefault(symbol.name, symbol)
+        if other != symbol and (isinstance(symbol, sympy.Dummy) or isinstance(other, sympy.Dummy)):
+            raise ChristoffelError(
+                f"a Dummy has the name {symbol.name}, and so has another symbol. Symbols are matched by name, "
+                "so give it a name of its own"
+            )
+
+
+def declare(names: object, what: str, used_in: Iterable[object] = ()) -> dict[str, sympy.Symbol]:
+    """Symbols for newly declared names, taken from the sympy objects `used_in` where these have them."""
+    items = [] if names is None else _items(names, what)
+    check_distinct(map(name_of, items), what)
+    for item in items:
+        if not name_of(item).strip() or (isinstance(item, str) and not is_name(item)):
+            raise ChristoffelError(
+                f"{shorten(repr(item))} in {what} is not a name: use letters, digits and _, "
+                "start with a letter, and avoid and, or, not, true and false"
+            )
+    own = {
+        symbol.name: symbol
+        for value in used_in
+        if isinstance(value, sympy.Basic)
+        for symbol in sorted(value.atoms(sympy.Symbol), key=sympy.srepr)
+    }
+    return {name_of(i): own.get(i, sympy.Symbol(i)) if isinstance(i, str) else i for i in items}
+
+
+def listed(names: object, known: Collection[str], what: str) -> list[Any]:
+    """Text is split into names, unless it is a known name with spaces."""
+    return [names] if isinstance(names, str) and names in known else _items(names, what)
+
+
+def select(names: object, known: Collection[str], what: str) -> Names:
+    """Some of the known names, in the order given."""
+    chosen = tuple(lookup(item, known, "variable") for item in listed(names, known, what))
+    check_distinct(chosen, what)
+    return chosen
+
+
+def lookup(item: object, known: Collection[str], what: str) -> str:
+    if (name := name_of(item)) not in known:
+        raise unknown(what, name, known)
+    return name
+
+
+def by_name(values: Any, known: Collection[str], what: str) -> dict[str, Any]:
+    """Return the entries of a mapping or another labelled container, keyed by known names."""
+    given = labelled(values, known)
+    if given is None:
+        raise ChristoffelError(
+            f"expected a mapping from each {what} to its value, not {shorten(repr(values))}"
+        )
+    pairs = [(lookup(key, known, what), value) for key, value in given]
+    check_distinct((name for name, _ in pairs), "the mapping")
+    return dict(pairs)
+
+
+def in_order(values: Any, names: Sequence[str], what: str, default: object = None) -> list[Any]:
+    """Return one value for each name, by label where there are labels and otherwise by position."""
+    if labelled(values, names) is not None:
+        given = by_name(values, dict.fromkeys(names), "variable")
+        missing = [name for name in names if name not in given]
+        if missing and default is None:
+            raise ChristoffelError(f"{what} has no value for {shorten(', '.join(missing))}")
+        return [given.get(name, default) for name in names]
+    if is_frame(values):
+        items = [values[label] for label in values.columns]
+    else:
+        items = sequence(values, what) if is_collection(values) else [values]
+    if len(items) != len(names):
+        raise ChristoffelError(
+            f"{what} has {len(items)} entries, but needs {len(names)}: one for each of {shorten(', '.join(names))}"
+        )
+    return items

@@ -1,0 +1,230 @@
+"""The grammar of users' text. Nothing in the text is ever run."""
+
+import math
+import re
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import sympy
+
+from ..algebra.names import KEYWORDS, NAME, SUPERSCRIPTS
+from ..errors import ChristoffelError, LimitError, context, shorten, unknown
+from ..settings import check_limit, limit
+from .names import check_one_symbol_per_name
+from .numbers import DECIMAL, rational, read_decimal
+from .syntax import HANDLED, Node, checked, comparison, expect, from_sympy, negated, number, step
+
+_TOKEN = re.compile(
+    rf"(?P<number>{DECIMAL})|(?P<name>{NAME})|(?P<superscript>[{SUPERSCRIPTS}]+)"
+    r"|(?P<sign>\*\*|<=|>=|==|!=|&&|\|\||\S)"
+)
+_SPELLINGS = {
+    **dict.fromkeys("≤⩽≦", "<="),
+    **dict.fromkeys("≥⩾≧", ">="),
+    **dict.fromkeys("−–", "-"),
+    **dict.fromkeys("·×⋅∗", "*"),
+    **dict.fromkeys(("&", "&&", "∧"), "and"),
+    **dict.fromkeys(("|", "||", "∨"), "or"),
+    **dict.fromkeys("~¬", "not"),
+    **{"**": "^", "=": "==", "≠": "!="},
+}
+_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_OR, _AND, _COMPARE, _SUM, _PRODUCT, _POWER = range(1, 7)
+_LEVELS = {
+    **{"or": _OR, "and": _AND, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT},
+    **dict.fromkeys(_COMPARISONS, _COMPARE),
+    **dict.fromkeys(("^", "superscript"), _POWER),
+}
+_CHAINS = {_OR: "or", _AND: "and", _SUM: "add", _PRODUCT: "multiply"}
+_MOST_ARGUMENTS = {
+    "abs": 1,
+    "sign": 1,
+    "heaviside": 2,
+    "min": math.inf,
+    "max": math.inf,
+    "piecewise": math.inf,
+}
+_HINTS = {
+    "or": "write an absolute value as abs(x)",
+    ",": "join conditions with `and`, as in 0 <= x <= 1 and 0 <= y <= 1, and write decimals with a point",
+    "\\": "LaTeX is not read; write plain text such as x^2/2 <= 1",
+    **dict.fromkeys("{}[]", "use round brackets, and write a subscript as x1 or x_1"),
+    **dict.fromkeys(("name", "number", "("), "write a product with *, as in 2*x"),
+}
+
+
+class _Token(NamedTuple):
+    kind: str
+    start: int
+    end: int
+
+
+def _token(match: re.Match[str]) -> _Token:
+    text, kind = match.group(), str(match.lastgroup)
+    if kind == "sign":
+        kind = _SPELLINGS.get(text, text)
+    elif text.lower() in KEYWORDS:
+        kind = text.lower()
+    return _Token(kind, *match.span())
+
+
+class _Parser:
+    """Precedence climbing. A run of one operator becomes one node, so long sums do not nest."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = [*map(_token, _TOKEN.finditer(text)), _Token("end", len(text), len(text))]
+        self.place = 0
+        self.depth = 0
+
+    @property
+    def next(self) -> _Token:
+        return self.tokens[self.place]
+
+    def take(self, kind: str | None = None) -> _Token:
+        token = self.next
+        if kind and token.kind != kind:
+            raise self.unexpected("the end" if kind == "end" else repr(kind))
+        self.place += 1
+        return token
+
+    def unexpected(self, wanted: str) -> ChristoffelError:
+        kind, start, end = self.next
+        found = "the end" if kind == "end" else repr(shorten(self.text[start:end], 30))
+        near = self.text[max(start - 30, 0) : start + 30]
+        hint = f"; {_HINTS[kind]}" if kind in _HINTS else ""
+        return ChristoffelError(
+            f"expected {wanted} but found {found} at position {start + 1} of {near!r}{hint}"
+        )
+
+    def since(self, start: int) -> tuple[str, int, int]:
+        return self.text, start, self.tokens[self.place - 1].end
+
+    def nested(self, level: int) -> Node:
+        self.depth += 1
+        if self.depth > limit("nesting"):
+            steps = [(token.kind == "(") - (token.kind == ")") for token in self.tokens]
+            deepest = max(self.depth, int(np.cumsum(steps).max()))
+            check_limit("nesting", deepest, f"the expression at position {self.next.start + 1}")
+        node = self.expression(level)
+        self.depth -= 1
+        return node
+
+    def expression(self, lowest: int) -> Node:
+        start = self.next.start
+        node = self.operand()
+        while (level := _LEVELS.get(self.next.kind, 0)) >= lowest:
+            if level == _POWER:
+                node = self.power(node, start)
+                continue
+            operators, operands = [], [node]
+            while _LEVELS.get(self.next.kind) == level:
+                operators.append(self.take().kind)
+                operands.append(self.expression(level + 1))
+            node = _chain(level, operators, operands, self.since(start))
+        return node
+
+    def power(self, base: Node, start: int) -> Node:
+        token = self.take()
+        if token.kind == "^":
+            exponent = self.nested(_POWER)
+        else:
+            digits = "".join(str(SUPERSCRIPTS.index(digit)) for digit in self.text[token.start : token.end])
+            exponent = number(digits, self.since(token.start))
+            if _LEVELS.get(self.next.kind) == _POWER:
+                raise self.unexpected("brackets around the power")
+        return checked(Node("power", (base, exponent), self.since(start)))
+
+    def operand(self) -> Node:
+        if self.next.kind not in ("number", "name", "true", "false", "(", "+", "-", "not"):
+            raise self.unexpected("a number, a name or a bracket")
+        kind, start, end = self.take()
+        if kind == "number":
+            return Node("number", (read_decimal(self.text[start:end]),), self.since(start))
+        if kind == "name" and self.next.kind == "(":
+            return self.call(self.text[start:end], start)
+        if kind == "name":
+            return Node("name", (self.text[start:end],), self.since(start))
+        if kind in ("true", "false"):
+            return Node("and" if kind == "true" else "or", (), self.since(start))
+        if kind == "not":
+            return checked(Node("not", (self.nested(_COMPARE),), self.since(start)))
+        if kind == "(":
+            node = self.nested(_OR)
+            self.take(")")
+            return node
+        node = expect(self.nested(_POWER), condition=False)
+        return negated(node, self.since(start)) if kind == "-" else node
+
+    def call(self, name: str, start: int) -> Node:
+        kind = name.lower()
+        if kind not in _MOST_ARGUMENTS:
+            term = re.match(r"[^)]*\)?", self.text[start : start + 60])
+            raise ChristoffelError(
+                f"the term {term and term.group()!r} at position {start + 1} is not handled; "
+                f"an expression may hold {HANDLED}, and a product needs its *"
+            )
+        self.take("(")
+        args = self.argument(kind)
+        while self.next.kind == "," and len(args) < _MOST_ARGUMENTS[kind]:
+            self.take()
+            if self.next.kind != ")":
+                args += self.argument(kind)
+        self.take(")")
+        if kind in ("sign", "heaviside"):
+            return step(kind, args, self.since(start))
+        return checked(Node(kind, tuple(args), self.since(start)))
+
+    def argument(self, function: str) -> list[Node]:
+        if function != "piecewise":
+            return [self.nested(_OR)]
+        self.take("(")
+        value = self.nested(_OR)
+        self.take(",")
+        condition = self.nested(_OR)
+        self.take(")")
+        return [value, condition]
+
+
+def _chain(level: int, operators: list[str], operands: list[Node], origin: tuple[str, int, int]) -> Node:
+    for operand in operands:
+        expect(operand, condition=level < _COMPARE)
+    if level == _COMPARE:
+        links = tuple(comparison(*link, origin) for link in zip(operators, operands, operands[1:]))
+        return links[0] if len(links) == 1 else Node("and", links, origin)
+    for i, operator in enumerate(operators, 1):
+        if operator == "-":
+            operands[i] = negated(operands[i])
+        elif operator == "/":
+            operands[i] = Node("invert", (operands[i],), origin)
+    return Node(_CHAINS[level], tuple(operands), origin)
+
+
+def parse(value: object, what: str, known: Collection[str] | None, *, condition: bool = False) -> Node:
+    """Read text, a sympy object or a number. With `known`, any other name is refused."""
+    try:
+        if isinstance(value, str):
+            parser = _Parser(value)
+            node = parser.expression(_OR)
+            parser.take("end")
+        elif isinstance(value, sympy.Basic | bool):
+            expr = sympy.S(value) if isinstance(value, bool) else value
+            node = from_sympy(expr)
+            own = expr.atoms(sympy.Symbol)
+            declared = (
+                [known.get(symbol.name, symbol) for symbol in own] if isinstance(known, Mapping) else []
+            )
+            check_one_symbol_per_name([*own, *declared])
+        else:
+            node = number(rational(value, "it"), value)
+        expect(node, condition=condition)
+        for name, place in node.names().items():
+            if known is not None and name not in known:
+                raise ChristoffelError(f"{place}: {unknown('name', name, known)}. Declare it before use")
+    except RecursionError:
+        raise LimitError(f"{what} is nested past Python's own limit; see sys.setrecursionlimit") from None
+    except ChristoffelError:
+        with context(f"in {what}: "):
+            raise
+    return node

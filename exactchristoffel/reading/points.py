@@ -1,0 +1,84 @@
+"""Many points at once, in any container. Entries with labels are matched to the variables by name."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from ..algebra.names import Names
+from ..errors import ChristoffelError
+from .containers import is_collection, is_frame, labelled, sequence
+from .expressions import read_number
+from .names import in_order, name_of
+from .tables.table import read_table
+
+Columns = Mapping[str, Sequence[fmpq]]
+
+
+def read_points(points: Any, names: Names) -> tuple[Columns, tuple[int, ...]]:
+    """Return the coordinates by variable, and the shape of an array with one result for each point.
+
+    The last axis of an array runs over the variables. With one variable that axis may be left out.
+    """
+    if hasattr(points, "columns"):
+        table = read_table(points)
+        return dict(zip(names, table.numbers(table.places(names)))), (len(points),)
+    if isinstance(points, np.ndarray) and points.dtype.kind not in "OV":
+        array = np.asarray(points) if isinstance(points, np.matrix) else points
+    else:
+        array = _as_array(_without_labels(points, names))
+    axis_left_out = len(names) == 1 and (array.ndim < 2 or array.shape[-1] != 1)
+    if (axis_left_out and not _names_the_variables(points, names)) or array.shape == (0,):
+        array = array.reshape(*array.shape, len(names))
+    if array.shape[-1:] != (len(names),):
+        raise ChristoffelError(
+            f"each point needs {len(names)} entries, but the points have the shape {array.shape}"
+        )
+    table = read_table(array.reshape(-1, len(names)))._replace(header=list(names))
+    return dict(zip(names, table.numbers(range(len(names))))), array.shape[:-1]
+
+
+def _as_array(nested: Any) -> np.ndarray:
+    try:
+        return np.array(nested, dtype=object)
+    except ValueError:
+        raise ChristoffelError("the points do not all have the same shape") from None
+
+
+def _names_the_variables(value: Any, names: Names) -> bool:
+    """Decide whether the labels of a container are those of variables, and not those of its rows."""
+    if len(names) == 1 and hasattr(value, "to_numpy") and hasattr(value, "keys") and not is_frame(value):
+        # With one variable, a Series may also be a column of points, with any index.
+        return names[0] in map(str, value.keys())
+    return labelled(value, names) is not None
+
+
+def _without_labels(points: Any, names: Names) -> Any:
+    """Return nested lists or an array, with the entries of each point in the order of the variables."""
+    if not _names_the_variables(points, names):
+        if not is_collection(points):
+            return _cells(points)
+        return [_without_labels(item, names) for item in sequence(points, "the points")]
+    if isinstance(points, Mapping) and all(map(is_collection, points.values())):
+        # A table may have other columns too.
+        points = {label: column for label, column in points.items() if name_of(label) in names}
+    entries = in_order(points, names, "the point")
+    if not any(map(is_collection, entries)):
+        return list(map(_cells, entries))
+    indexes = [entry.keys() for entry in entries if hasattr(entry, "keys")]
+    if any(list(index) != list(indexes[0]) for index in indexes):
+        raise ChristoffelError("the columns of the points have different indexes; align them in a data frame")
+    columns = [_as_array(_cells(entry)) for entry in entries]
+    if len({column.shape for column in columns if column.ndim}) > 1:
+        raise ChristoffelError("the columns of the points have different lengths")
+    return np.stack(np.broadcast_arrays(*columns), axis=-1)
+
+
+def _cells(value: Any) -> Any:
+    """Return a number, or nested lists of numbers. Text may be arithmetic, as it may in a single point."""
+    if is_collection(value):
+        return [_cells(item) for item in sequence(value, "a column of the points")]
+    if isinstance(value, np.ndarray):
+        value = value[()]
+    return read_number(value, "an entry of a point") if isinstance(value, str) else value

@@ -1,0 +1,1 @@
+"""Tables of samples: CSV files, arrays and data frames, read as columns of exact numbers."""

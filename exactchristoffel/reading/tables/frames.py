@@ -1,0 +1,113 @@
+"""Arrays, data frames, dictionaries and lists as columns of cells. No library of data frames is imported."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import sympy
+
+from ...algebra.names import check_distinct
+from ...errors import ChristoffelError
+from ..containers import sequence
+
+Columns = tuple[list[str] | None, list[Any]]
+"""The names of the columns, if they have any, and their cells."""
+
+
+def index_of(data: Any) -> Any:
+    """Return the row labels of a pandas object, and None for anything else."""
+    return data.index if hasattr(data, "iloc") else None
+
+
+def column_cells(column: Any, what: str) -> Any:
+    """Return the cells with their own types, since a float32 has a shorter decimal than its float64."""
+    if not hasattr(column, "to_numpy"):
+        return sequence(column, what)
+    array = np.asarray(column)
+    if array.dtype.kind == "f" and "int" in str(getattr(column, "dtype", "")).lower():
+        return list(column)  # A missing value has turned the integers into floats, which may round them.
+    return array
+
+
+def aligned(column: Any, index: Any, what: str) -> Any:
+    """Return the cells of a column. Those of a Series follow the row labels `index`, if there are any."""
+    own = index_of(column)
+    if own is None or index is None or own.equals(index) or len(own) != len(index):
+        return column_cells(column, what)
+    if own.is_unique and set(own) == set(index):
+        return column_cells(column.loc[index], what)
+    if list(own) == list(range(len(own))):
+        return column_cells(column, what)
+    raise ChristoffelError(
+        f"the index of {what} does not match that of the samples; to pair them in order, pass .to_numpy()"
+    )
+
+
+def _names(labels: Sequence[object]) -> list[str] | None:
+    check_distinct(map(str, labels), "the columns")
+    if any(isinstance(label, str | sympy.Symbol) for label in labels):
+        return list(map(str, labels))
+    return None
+
+
+def is_record(row: object) -> bool:
+    """Say whether a sample labels its own entries, as a dictionary or a Series does."""
+    return isinstance(row, Mapping) or index_of(row) is not None
+
+
+def _from_mapping(data: Mapping[Any, Any]) -> Columns:
+    index = index_of(next(iter(data.values()), None))
+    cells = [aligned(column, index, f"the column {label!r}") for label, column in data.items()]
+    for label, column in zip(data, cells):
+        if len(column) != len(cells[0]):
+            raise ChristoffelError(
+                f"the column {label!r} has {len(column)} entries, but the first has {len(cells[0])}"
+            )
+    return _names(list(data)), cells
+
+
+def _from_records(rows: Sequence[Any]) -> Columns:
+    records = []
+    labels: dict[str, object] = {}
+    for i, row in enumerate(rows, 1):
+        if not is_record(row):
+            raise ChristoffelError(f"row {i} has no names for its entries, but other rows have")
+        keys = list(row.keys())
+        check_distinct(map(str, keys), f"row {i}")
+        values = row.values() if isinstance(row, Mapping) else column_cells(row, "a sample")
+        records.append(dict(zip(map(str, keys), values)))
+        labels.update(zip(map(str, keys), keys))
+    return _names(list(labels.values())), [[record.get(name) for record in records] for name in labels]
+
+
+def _from_rows(samples: Sequence[Any]) -> Columns:
+    rows = [
+        column_cells(row, "a sample") if np.iterable(row) and not isinstance(row, str) else [row]
+        for row in samples
+    ]
+    for i, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise ChristoffelError(f"row {i} has {len(row)} entries, but row 1 has {len(rows[0])}")
+    return None, list(zip(*rows))
+
+
+def columns_of(data: Any) -> Columns:
+    if isinstance(data, Mapping):
+        return _from_mapping(data)
+    if hasattr(data, "columns"):
+        # The `columns` of an Arrow table are its cells.
+        labels = list(data.column_names if hasattr(type(data), "column_names") else data.columns)
+        return _names(labels), [column_cells(data[label], "a column") for label in labels]
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return list(data.dtype.names), [data[name].reshape(-1) for name in data.dtype.names]
+    if isinstance(data, np.ndarray) and data.ndim == 2:
+        plain = np.asarray(data) if isinstance(data, np.matrix) else data
+        return None, list(plain.T)
+    samples: Any = (
+        data if isinstance(data, np.ndarray) and data.ndim == 1 else column_cells(data, "the samples")
+    )
+    if isinstance(samples, np.ndarray) and samples.dtype != object and samples.ndim == 1:
+        return None, [samples]
+    if any(map(is_record, samples)):
+        return _from_records(samples)
+    return _from_rows(samples)

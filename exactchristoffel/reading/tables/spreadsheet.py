@@ -1,0 +1,173 @@
+"""CSV files as spreadsheets save them. What could be read in two ways is refused."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ...errors import ChristoffelError, context, shorten
+from ...files import FilePath, read_text
+from ..numbers import is_number, natural
+from .entries import GROUPED, looks_numeric, plain_number
+from .headers import (
+    ROWS_INSPECTED,
+    Row,
+    find_header,
+    has_row_names,
+    is_pandas_default,
+    without_titles,
+    without_units,
+)
+
+_EITHER_WAY = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+"""A decimal, or a whole number with its thousands marked."""
+
+
+class Sheet(NamedTuple):
+    path: FilePath
+    header: list[str] | None
+    rows: list[list[str]]
+    lines: list[int]
+    """Where each row is, as a spreadsheet counts."""
+    separator: str
+
+    def decimal_mark(self, columns: Sequence[int]) -> str:
+        """From the first cell that can be read in one way only."""
+        doubtful: dict[str, tuple[int, str]] = {}
+        for line, row in zip(self.lines, self.rows):
+            for cell in (row[column] for column in columns):
+                if _EITHER_WAY.fullmatch(cell):
+                    doubtful.setdefault(cell[-4], (line, cell))
+                elif len(marks := [mark for mark in ".," if is_number(plain_number(cell, mark))]) == 1:
+                    return marks[0]
+        usual = "," if self.separator == ";" else "."
+        doubtful.pop(usual, None)
+        if doubtful:
+            _, (line, cell) = doubtful.popitem()
+            raise ChristoffelError(
+                f"{self.path}, row {line}: {cell} may be a decimal or thousands. "
+                'Say which mark is decimal, with decimal="." or decimal="," (--decimal)'
+            )
+        return usual
+
+
+def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
+    """Yield the rows that are not blank."""
+    lines = io.StringIO(text, newline="").readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    line = start = 0
+    try:
+        for line, row in enumerate(reader, 1):
+            cells = [cell.strip() for cell in row]
+            if any(cells):
+                yield Row(line, cells, lines[start].strip())
+            start = reader.line_num
+    except csv.Error as error:
+        raise ChristoffelError(
+            f"row {line + 1} is not CSV ({error}); look for a stray quotation mark"
+        ) from None
+
+
+def _splits(text: str, separator: str) -> bool:
+    """Whether it cuts numbers out of most rows that hold a digit. Titles and headers may hold anything."""
+    inspected = islice(_rows(text, separator), ROWS_INSPECTED)
+    rows = [row.cells for row in inspected if re.search("[0-9]", row.text)]
+    return 2 * sum(len(row) > 1 and any(map(looks_numeric, row)) for row in rows) > len(rows)
+
+
+def _refuse_ambiguous_rows(rows: Sequence[list[str]], separator: str) -> None:
+    cells = [cell for row in rows for cell in row]
+    thousands = separator == " " and all(GROUPED["."].fullmatch(" ".join(row)) for row in rows)
+    commas = separator == "," and any(" " in cell and looks_numeric(cell) for cell in cells)
+    if thousands or commas:
+        raise ChristoffelError(
+            "spaces may separate cells here, or mark thousands; name the separator (--separator)"
+        )
+
+
+def _given_header(rows: Sequence[Row], header_row: object) -> int | None:
+    wanted = natural(int(header_row) if isinstance(header_row, bool) else header_row, "the header's row")
+    place = next((i for i, row in enumerate(rows) if row.line == wanted), None)
+    if wanted and place is None:
+        raise ChristoffelError(f"row {wanted} is blank or missing, so it is not the header")
+    return place
+
+
+def _rectangle(path: FilePath, header: list[str] | None, body: Sequence[Row], separator: str) -> Sheet:
+    """Fill up short rows, and leave out the columns that hold nothing."""
+    first = header or body[0].cells
+    width = len(first)
+    for row in body:
+        if any(row.cells[width:]):
+            raise ChristoffelError(
+                f"{path}, row {row.line} has {len(row.cells)} cells, but the "
+                f"{'header' if header else 'first row'} {shorten(separator.join(first))!r} has {width}. "
+                "If that is a title and there is no header, pass header=0 (--header). "
+                'For one column with decimal commas, pass separator=";" (--separator)'
+            )
+    rows = [row.cells + [""] * (width - len(row.cells)) for row in body]
+    used = [j for j in range(width) if (header and header[j]) or any(row[j] for row in rows)]
+    names = [header[j] for j in used] if header else None
+    return Sheet(path, names, [[row[j] for j in used] for row in rows], [row.line for row in body], separator)
+
+
+def read_sheet(path: FilePath, separator: str | None = None, header_row: object = None) -> Sheet:
+    """`header_row` is the number of the header's row, or 0 for none."""
+    text = read_text(path).removeprefix("# ")  # numpy.savetxt marks its header so.
+    if separator is not None and (
+        not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n'
+    ):
+        raise ChristoffelError(f"the separator must be one character, such as , or ;, not {separator!r}")
+    if re.match(r'\s*(\{\s*"|\[\s*[\[{])', text):
+        raise ChristoffelError(
+            f"{path} is JSON, not CSV. Load it in Python and pass the data, or save it as CSV"
+        )
+    declared = re.match(r'"?sep=([^"\r\n])[",;]*(?=[\r\n])', text)  # Excel's way to name the separator.
+    if declared:
+        text, separator = text[declared.end() :], separator or declared[1]
+    guessed = separator is None
+    with context(f"{path}: "):
+        # A comma comes late, since it also stands inside numbers.
+        separator = separator or next((sign for sign in "\t;|, " if _splits(text, sign)), ",")
+        rows = list(_rows(text, separator, strict=True))
+        if header_row is not None:
+            place = _given_header(rows, header_row)
+        elif len(rows) > 1 and is_pandas_default(rows):
+            place = 0
+            rows[0] = rows[0]._replace(cells=["", *(f"x{j}" for j in range(1, len(rows[0].cells)))])
+        else:
+            place = find_header(rows[:ROWS_INSPECTED]) if rows else None
+        header, body = None, rows
+        if place is not None:
+            header = rows[place].cells
+            body = without_units(rows[place + 1 :], header_given=header_row is not None)
+            if has_row_names(rows[place], body):
+                header = ["", *header]
+        elif header_row is not None:
+            body = without_titles(rows)
+        if guessed and body:
+            _refuse_ambiguous_rows([row.cells for row in body[:ROWS_INSPECTED]], separator)
+    if not body:
+        raise ChristoffelError(f"{path} has no rows of numbers")
+    return _rectangle(path, header, body, separator)
+
+
+def sheet_text(sheet: Sheet, name: str, values: Mapping[int, float], mark: str) -> str:
+    """Write the sheet with one more column, which is empty in the rows that have no value.
+
+    Text that a spreadsheet would run as a formula gets an apostrophe.
+    """
+
+    def inert(cell: str) -> str:
+        return "'" + cell if cell.startswith(("=", "+", "-", "@")) and not looks_numeric(cell) else cell
+
+    output = io.StringIO()
+    writer = csv.writer(output, delimiter=sheet.separator, lineterminator="\n")
+    if sheet.header:
+        writer.writerow([*map(inert, sheet.header), name])
+    for i, row in enumerate(sheet.rows):
+        value = repr(float(values[i])).replace(".", mark) if i in values else ""
+        writer.writerow([*map(inert, row), value])
+    return output.getvalue().removesuffix("\n")
