@@ -14,7 +14,7 @@ from .functions.matrix import MomentMatrix, moment_matrix
 from .functions.sublevel import SublevelSet
 from .graphs.reading import junction_tree
 from .measures import kinds as _kinds
-from .measures.kinds import *  # noqa: F403
+from .measures.kinds import *
 from .measures.measure import Measure
 from .parallel import jobs
 from .settings import limits

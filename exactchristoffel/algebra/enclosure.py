@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from ..errors import ChristoffelError, shorten
 from .numbers import exceeds
 
-Balls = Mapping[str, arb]
+BallPoint = Mapping[str, arb]
 
 
 def _first_branch(*parts: Any) -> arb:
@@ -50,7 +50,7 @@ _OPERATIONS: dict[type, Callable[..., Any]] = {
 }
 
 
-def enclosure(expr: Any) -> Callable[[Balls], Any]:
+def enclosure(expr: Any) -> Callable[[BallPoint], Any]:
     """A function of the symbols' values. A condition that is too close to call is None, and its value NaN."""
     if expr.is_Symbol:
         return lambda point: point[expr.name]

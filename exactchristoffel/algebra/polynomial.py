@@ -132,7 +132,7 @@ class Poly:
 
     def __mul__(self, other: Scalar) -> Poly:
         if isinstance(other, Poly) and len(self) * len(other) > limit("terms"):
-            check_product([(self, 1), (other, 1)], "a product of polynomials")
+            check_product_size([(self, 1), (other, 1)], "a product of polynomials")
         return self._combine(other, mul)
 
     __radd__ = __add__
@@ -260,7 +260,7 @@ def gcd_of(polys: Iterable[Poly]) -> Poly:
     return divisor
 
 
-def check_product(powers: Sequence[tuple[Poly, int]], what: str) -> None:
+def check_product_size(powers: Sequence[tuple[Poly, int]], what: str) -> None:
     """Refuse a product of powers before FLINT starts it: FLINT aborts the process when memory runs out."""
     degrees: dict[str, int] = defaultdict(int)
     for poly, power in powers:

@@ -11,13 +11,13 @@ from flint import fmpq
 
 from .names import Symbols
 from .numbers import to_sympy
-from .polynomial import ONE, Poly, Scalar, check_product, product, total
+from .polynomial import ONE, Poly, Scalar, check_product_size, product, total
 
 
 def expand(powers: Iterable[tuple[Poly, int]], what: str) -> Poly:
     """A product of powers, multiplied out after a size check."""
     powers = list(powers)
-    check_product(powers, what)
+    check_product_size(powers, what)
     return Poly.of(product(poly**power for poly, power in powers))
 
 

@@ -7,7 +7,7 @@ import sympy
 
 from ..errors import ChristoffelError
 from ..functions.display.notation import Equation, bracketed
-from ..printing.explanation import Account, Columns, Heading, Value
+from ..printing.explanation import Explanation, Heading, Tabular, Value
 from ..printing.latex import breakable_digits, expression_latex, text_latex, width
 from ..reading.expressions import read_quotient
 from .latex import equation_latex, value_parts
@@ -48,7 +48,7 @@ def _value(value: Value, line: float) -> Iterator[str]:
         yield equation_latex(Equation(rf"\text{{{text_latex(value.label)}}}", parts), line)
 
 
-def _side_by_side(columns: Columns, line: float) -> list[list[int]]:
+def _side_by_side(columns: Tabular, line: float) -> list[list[int]]:
     """The indices of the columns, in groups that fit a line. The first column leads each group."""
     widths = [max(map(len, column)) + _GAP for column in zip(columns.header, *columns.rows)]
     groups = [[0]]
@@ -59,7 +59,7 @@ def _side_by_side(columns: Columns, line: float) -> list[list[int]]:
     return groups
 
 
-def _tables(columns: Columns, line: float) -> Iterator[str]:
+def _tables(columns: Tabular, line: float) -> Iterator[str]:
     for group in _side_by_side(columns, line):
         header, *rows = (
             " & ".join(text_latex(row[j]) for j in group) + r" \\" for row in (columns.header, *columns.rows)
@@ -75,7 +75,7 @@ def _ragged(latex: str) -> str:
     return rf"{{\raggedright\noindent {breakable_digits(latex, 15)}\par}}"
 
 
-def account_latex(account: Account, line: float) -> str:
+def explanation_latex(account: Explanation, line: float) -> str:
     """The fragment for lines of this many digits."""
     texts = []
     for part in account._paragraphs():
@@ -84,7 +84,7 @@ def account_latex(account: Account, line: float) -> str:
             texts += [r"\par\medskip", _ragged(rf"\textbf{{{text_latex(part.text)}.}}") + r"\nopagebreak"]
         elif isinstance(part, Value):
             texts += _value(part, line)
-        elif isinstance(part, Columns):
+        elif isinstance(part, Tabular):
             texts += _tables(part, line)
         else:
             texts.append(_ragged(text_latex(part)))

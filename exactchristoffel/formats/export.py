@@ -2,9 +2,9 @@
 
 from ..errors import ChristoffelError, shorten
 from ..graphs.junction_tree import JunctionTree
-from ..printing.explanation import Account
-from .explanations import account_latex
-from .exportable import subject_of
+from ..printing.explanation import Explanation
+from .explanations import explanation_latex
+from .exportable import exportable_of
 from .languages import LANGUAGES
 from .latex import document, latex
 from .program import Program
@@ -47,10 +47,10 @@ def export(
     if format == "latex-document":
         return document(export(value, "latex", name=name, width=width or ARTICLE), points)
     points = points or SLIDE
-    if isinstance(value, Account):
+    if isinstance(value, Explanation):
         if format not in ("text", "latex"):
             raise ChristoffelError("a verdict, a table or a guess exports as text, latex or latex-document")
-        return str(value) if format == "text" else account_latex(value, digits_per_line(points))
+        return str(value) if format == "text" else explanation_latex(value, digits_per_line(points))
     if isinstance(value, JunctionTree):
         if format not in ("text", "latex", "tikz"):
             raise ChristoffelError("a junction tree exports as text, tikz or latex-document")
@@ -59,7 +59,7 @@ def export(
         raise ChristoffelError(
             "tikz is for a junction tree: export the function's .tree, or use the command `tree`"
         )
-    subject = subject_of(value)
+    subject = exportable_of(value)
     if format in ("text", "latex"):
         return text(subject, name) if format == "text" else latex(subject, name, digits_per_line(points))
     program = Program(subject, name)

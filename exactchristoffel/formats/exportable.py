@@ -17,7 +17,7 @@ from ..reading.expressions import read_quotient
 from ..reading.names import check_one_symbol_per_name
 
 
-class Table(NamedTuple):
+class PolynomialMatrix(NamedTuple):
     """A matrix of polynomials over one denominator."""
 
     rows: list[list[Poly]]
@@ -36,24 +36,26 @@ class Table(NamedTuple):
         ]
 
 
-Subject = Formula | Table | Quotient
+Exportable = Formula | PolynomialMatrix | Quotient
 
 
-def subject_of(value: object) -> Subject:
+def exportable_of(value: object) -> Exportable:
     if isinstance(value, ChristoffelFunction | SublevelSet):
         return value._formula
     if isinstance(value, MomentMatrix):
         rows, denominator = value._entries()
         parameters = tuple(parameter.name for parameter in value.measure.parameters)
         entries = [list(map(Poly.of, row)) for row in rows]
-        return Table(entries, Poly.of(denominator), parameters, value._description(), value.inverted)
+        return PolynomialMatrix(
+            entries, Poly.of(denominator), parameters, value._description(), value.inverted
+        )
     if isinstance(value, sympy.MatrixBase) and len(value):
         check_one_symbol_per_name(value.atoms(sympy.Symbol))
         tops, bottom = common_form(
             [read_quotient(entry, "an entry", None).expanded("an entry") for entry in value]
         )
         names = sorted({name for poly in (bottom, *tops) for name in poly.degrees})
-        return Table(
+        return PolynomialMatrix(
             [tops[i : i + value.cols] for i in range(0, len(tops), value.cols)], bottom, tuple(names), []
         )
     if not isinstance(value, str | Number | sympy.Expr) or isinstance(value, sympy.MatrixBase):

@@ -12,7 +12,7 @@ from ..errors import ChristoffelError, shorten
 from ..functions.display.formula import Formula
 from ..functions.display.notation import Equation, Notation, bracketed, fraction, sum_parts
 from ..printing.latex import breakable_digits, latex_names, width
-from .exportable import Subject, Table
+from .exportable import Exportable, PolynomialMatrix
 from .text import wrapped
 
 _MOST_ROWS_ALIGNED = 12
@@ -64,7 +64,7 @@ def equation_latex(equation: Equation, line: float) -> str:
     return "\\begin{align*}\n  " + " \\\\\n  ".join(rows) + "\n\\end{align*}"
 
 
-def _matrix(table: Table, head: str, line: float) -> list[str]:
+def _matrix(table: PolynomialMatrix, head: str, line: float) -> list[str]:
     """Whole if it fits the page, and otherwise row by row."""
     write = partial(sum_parts, names=latex_names(table.arguments))
     rows = [[fraction(top, bottom, write, line) for top, bottom in row] for row in table.fractions()]
@@ -101,7 +101,7 @@ def value_parts(value: Quotient, line: float) -> list[str]:
     return fraction(*value.expanded("the value"), partial(sum_parts, names=latex_names(value.names)), line)
 
 
-def latex(subject: Subject, name: str | None, line: float) -> str:
+def latex(subject: Exportable, name: str | None, line: float) -> str:
     """The fragment for lines of this many digits."""
     if name is not None and not is_name(name):
         raise ChristoffelError(
@@ -111,7 +111,7 @@ def latex(subject: Subject, name: str | None, line: float) -> str:
         equations = [equation_latex(equation, line) for equation in Notation(subject, name, line).equations()]
         return "\n".join([*comments(subject.description()), *equations])
     head = name and latex_names([name])[name]
-    if isinstance(subject, Table):
+    if isinstance(subject, PolynomialMatrix):
         return "\n".join(
             [
                 *comments(subject.description),

@@ -15,7 +15,7 @@ from ..errors import ChristoffelError, shorten
 from ..functions.display.formula import Formula
 from ..graphs.junction_tree import braces
 from ..printing.text import Term, ordered_terms, plain_name
-from .exportable import Subject, Table
+from .exportable import Exportable, PolynomialMatrix
 from .text import wrapped
 
 # Each system has thousands of built-in names, so names are kept only from this list, which is free in all.
@@ -50,7 +50,7 @@ class Definition(NamedTuple):
     label: str | None
 
 
-class Product(NamedTuple):
+class PowerProduct(NamedTuple):
     constant: fmpq
     powers: list[tuple[Definition | str, int]]
     """Of defined polynomials and of bare variables."""
@@ -59,8 +59,8 @@ class Product(NamedTuple):
 class Program:
     """`sides` holds one product for a function, two for the set left <= right, or a matrix's scale."""
 
-    def __init__(self, subject: Subject, name: str | None) -> None:
-        self.table = subject if isinstance(subject, Table) else None
+    def __init__(self, subject: Exportable, name: str | None) -> None:
+        self.table = subject if isinstance(subject, PolynomialMatrix) else None
         self.is_set = isinstance(subject, Formula) and subject.level is not None
         self.name = name or ("S" if self.is_set else "M" if self.table else "F")
         if not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", self.name):
@@ -82,7 +82,7 @@ class Program:
                     factor.denominator.degrees
                 )
             quotients = list(subject.sides()) if self.is_set else [subject.assembly.quotient()]
-        elif isinstance(subject, Table):
+        elif isinstance(subject, PolynomialMatrix):
             self._original, self._description = subject.arguments, subject.description
             quotients = [Quotient.of(1, subject.denominator)]
         else:
@@ -134,14 +134,14 @@ class Program:
             )
         return self.definitions[poly]
 
-    def _product(self, quotient: Quotient) -> Product:
+    def _product(self, quotient: Quotient) -> PowerProduct:
         constant = product(poly.constant**power for poly, power in quotient.powers if not poly.degrees)
-        return Product(
+        return PowerProduct(
             constant, [(self._define(poly), power) for poly, power in quotient.powers if poly.degrees]
         )
 
 
-def _entries(program: Program) -> list[tuple[str, list[Term]]]:
+def matrix_entries(program: Program) -> list[tuple[str, list[Term]]]:
     """Neither language has matrices, so each entry gets a name."""
     rows = enumerate(program.table.rows if program.table else (), 1)
     return [

@@ -5,7 +5,7 @@ from flint import fmpq
 from ..algebra.numbers import common_denominator
 from ..algebra.polynomial import product
 from ..printing.text import Term, signed
-from .program import Definition, Product, Program, _entries
+from .program import Definition, PowerProduct, Program, matrix_entries
 from .scripts import check_name
 from .text import wrapped
 
@@ -18,7 +18,7 @@ def _qepcad_sum(terms: list[Term]) -> str:
     return f"({' '.join(signed(terms, write))})"
 
 
-def _qepcad_relation(left: Product, sign: str, right: Product, extra: str = "") -> str:
+def _qepcad_relation(left: PowerProduct, sign: str, right: PowerProduct, extra: str = "") -> str:
     """In integers, with each factor on the side where its power is positive."""
     scales = [
         side.constant * product(f.content**k for f, k in side.powers if isinstance(f, Definition))
@@ -40,15 +40,17 @@ def qepcad(program: Program) -> str:
     if program.is_set:
         names, relations = [], [_qepcad_relation(program.sides[0], "<=", program.sides[1])]
     elif program.table:
-        names, relations = [name for name, _ in _entries(program)], []
-        for name, terms in _entries(program):
+        names, relations = [name for name, _ in matrix_entries(program)], []
+        for name, terms in matrix_entries(program):
             integers, denominator = common_denominator(term.coefficient for term in terms)
             entry = _qepcad_sum([term._replace(coefficient=fmpq(c)) for term, c in zip(terms, integers)])
             relations.append(
-                _qepcad_relation(Product(fmpq(denominator), [(name, 1)]), "=", program.sides[0], " " + entry)
+                _qepcad_relation(
+                    PowerProduct(fmpq(denominator), [(name, 1)]), "=", program.sides[0], " " + entry
+                )
             )
     else:
-        relations = [_qepcad_relation(Product(fmpq(1), [(program.name, 1)]), "=", program.sides[0])]
+        relations = [_qepcad_relation(PowerProduct(fmpq(1), [(program.name, 1)]), "=", program.sides[0])]
     variables = program.arguments + names
     formula = wrapped(("[" + r" /\ ".join(relations) + "].").split(" "))
     return "\n".join(

@@ -13,16 +13,16 @@ from ..errors import ChristoffelError, context, shorten
 from ..files import FilePath, read_text, write_text
 from ..functions.assembly import Assembly
 from ..functions.basis import KINDS, Basis
-from ..functions.factor import Factor
 from ..functions.function import ChristoffelFunction
 from ..functions.matrix import MomentMatrix
+from ..functions.polynomial import ChristoffelPolynomial
 from ..functions.sublevel import SublevelSet
 from ..geometry.cells import SPACE, cell_where, polynomials
 from ..geometry.piecewise import Piece, Pieces
 from ..graphs.junction_tree import JunctionTree
-from ..integration import messages as elimination
 from ..integration.factoring import Factored
-from ..linalg.gram import Terms, pair_sums
+from ..integration.messages import Potential
+from ..linalg.gram import Coefficients, pair_sums
 from ..measures.kinds.stored import Stored
 from ..measures.measure import Measure, all_symbols
 from ..measures.patches import SignedDensity, sign_block
@@ -119,9 +119,7 @@ def _read_density(data: Any, parameters: Names) -> SignedDensity:
     factors = []
     for pieces in map(read_pieces, data["factors"]):
         used = {name for cell, value in pieces for part in (value, *cell) for name in part.degrees}
-        factors.append(
-            elimination.Factor(tuple(name for name in variables if name in used) or variables[:1], pieces)
-        )
+        factors.append(Potential(tuple(name for name in variables if name in used) or variables[:1], pieces))
     blocks = [sign_block(tuple(block["variables"]), read_pieces(block["cases"])) for block in data["blocks"]]
     if not {name for block in blocks for name in block.names} <= set(variables):
         raise ChristoffelError("a block has a variable that its density lacks")
@@ -134,7 +132,9 @@ def _write_nonnegative(source: Source) -> list[dict[str, Any]]:
     return [*weights, *map(_write_density, densities)]
 
 
-def _write_measure(measure: Measure, factors: list[Factor], mass: tuple[Poly, Poly]) -> dict[str, Any]:
+def _write_measure(
+    measure: Measure, factors: list[ChristoffelPolynomial], mass: tuple[Poly, Poly]
+) -> dict[str, Any]:
     source, basis = measure._source, factors[0].basis
     return {
         "variables": list(map(_write_symbol, measure.variables)),
@@ -216,7 +216,9 @@ def _read(data: Any) -> Saved:
     measure, basis = _read_measure(data)
     if data["object"] == "moment matrix":
         return MomentMatrix(
-            measure, Factor(measure._source, measure._source.variables, basis), data["inverted"]
+            measure,
+            ChristoffelPolynomial(measure._source, measure._source.variables, basis),
+            data["inverted"],
         )
     cliques, parents, added = (data["tree"][key] for key in ("cliques", "parents", "added_edges"))
     tree = JunctionTree(tuple(map(tuple, cliques)), tuple(parents), tuple(map(tuple, added)))
@@ -231,7 +233,7 @@ def _read(data: Any) -> Saved:
     regularized, known = bool(function._assembly.side), [symbol.name for symbol in measure.parameters]
     for factor, item in zip(assembly.factors.values(), data["coefficients"], strict=True):
         numerators = _read_terms(item["numerators"], len(factor.names) + regularized, known)
-        terms = Terms(numerators, _read_scalar(item["denominator"], known))
+        terms = Coefficients(numerators, _read_scalar(item["denominator"], known))
         # For a custom basis, release 0.1.0 could save one clique's coefficients as another's. Its moments
         # are right, so coefficients that are not adopted are computed again from those.
         if not factor.unchecked.adopt(terms, regularized=regularized) and basis.kind != "custom":

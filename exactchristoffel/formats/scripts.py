@@ -7,7 +7,7 @@ from flint import fmpq
 from ..errors import ChristoffelError
 from ..printing.text import Term
 from .languages import Language
-from .program import Definition, Product, Program, comment_lines
+from .program import Definition, PowerProduct, Program, comment_lines
 from .text import wrapped
 
 _LARGE = 100_000
@@ -65,7 +65,7 @@ class _Writer:
         """A ring's variable as a polynomial with a name of its own, which a function's parameter cannot hide."""
         return f"{self.program.name}L{variable}"
 
-    def product(self, product: Product) -> str:
+    def product(self, product: PowerProduct) -> str:
         above, below = (
             [("*", self.power(self.use(f), k * s)) for f, k in product.powers if k * s > 0] for s in (1, -1)
         )

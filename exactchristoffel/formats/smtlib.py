@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from ..printing.text import Term
-from .program import Product, Program, _entries
+from .program import PowerProduct, Program, matrix_entries
 from .scripts import check_name
 from .text import wrapped
 
@@ -40,7 +40,7 @@ def _smt_call(name: str, arguments: Sequence[str]) -> str:
     return f"({name} {' '.join(arguments)})" if arguments else name
 
 
-def _smt_product(side: Product) -> str:
+def _smt_product(side: PowerProduct) -> str:
     used = [(f if isinstance(f, str) else _smt_call(f.name, f.arguments), k) for f, k in side.powers]
     above, below = ([text for text, k in used for _ in range(k * sign)] for sign in (1, -1))
     top = _smt_times(side.constant, above)
@@ -66,7 +66,7 @@ def smtlib(program: Program) -> str:
     elif program.table:
         lines += [
             _smt_define(n, program.arguments, _apply("*", [*sides, _smt_sum(t)]))
-            for n, t in _entries(program)
+            for n, t in matrix_entries(program)
         ]
     else:
         lines.append(_smt_define(program.name, program.arguments, sides[0]))

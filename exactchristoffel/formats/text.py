@@ -6,8 +6,8 @@ from ..algebra.names import Names, fresh
 from ..algebra.polynomial import ONE, Poly, Scalar
 from ..functions.display.formula import Formula
 from ..graphs.junction_tree import JunctionTree, braces
-from ..printing.text import expression_text, ordered_terms, plain_name, signed, term_text, tidied
-from .exportable import Subject, Table
+from ..printing.text import expression_text, ordered_terms, plain_name, pull_out_content, signed, term_text
+from .exportable import Exportable, PolynomialMatrix
 
 _WIDTH = 100
 
@@ -38,7 +38,7 @@ def fraction_text(
     def terms(poly: Poly) -> list[str]:
         return signed(ordered_terms(poly, variables, epsilon), term_text)
 
-    scale, above, below = tidied(top, bottom)
+    scale, above, below = pull_out_content(top, bottom)
     if below == ONE and (scale.q == 1 or len(top) <= 1):
         return terms(above * scale)
     parts = [str(scale)] if above == ONE else _bracketed(terms(above), "" if scale == 1 else f"{scale} * ")
@@ -87,11 +87,11 @@ def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
         ]
 
 
-def text(subject: Subject, name: str | None) -> str:
+def text(subject: Exportable, name: str | None) -> str:
     name = name and plain_name(name)
     if isinstance(subject, Formula):
         description, equations = subject.description(), list(_equations(subject, name))
-    elif isinstance(subject, Table):
+    elif isinstance(subject, PolynomialMatrix):
         rows = [[" ".join(fraction_text(*entry)) for entry in row] for row in subject.fractions()]
         description = subject.description
         equations = [[f"{name or 'M'} = ["], *([f"  [{', '.join(row)}],"] for row in rows), ["]"]]

@@ -22,7 +22,7 @@ from ..measures.source import Positivity, Source
 from ..reading.expressions import read_quotient
 from ..settings import progress
 from .basis import Basis
-from .factor import Factor
+from .polynomial import ChristoffelPolynomial
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Assembly:
     source: Source
     tree: JunctionTree[str]
     basis: Basis
-    factors: Mapping[Names, Factor]
+    factors: Mapping[Names, ChristoffelPolynomial]
     rational: bool
     """False for the polynomial of all variables, whose tree is one clique."""
     assumed: bool = False
@@ -46,7 +46,7 @@ class Assembly:
     def build(measure: Measure, tree: JunctionTree[str], basis: Basis, **options: Any) -> Assembly:
         source = measure._source
         groups = dict.fromkeys(names for names in (*tree.cliques, *tree.separators) if names)
-        factors = {names: Factor(source, names, basis) for names in groups}
+        factors = {names: ChristoffelPolynomial(source, names, basis) for names in groups}
         if source.positivity != Positivity.DEFINITE and not measure.parameters:
             _check_definite([factors[clique] for clique in tree.cliques])
         return Assembly(source, tree, basis, factors, **options)
@@ -127,7 +127,7 @@ class Assembly:
         return Quotient(((Poly.of(number), 1), *polys)) * self.scale
 
 
-def _check_definite(cliques: list[Factor]) -> None:
+def _check_definite(cliques: list[ChristoffelPolynomial]) -> None:
     """Separators need no check: their matrices are principal submatrices of the cliques'."""
     errors = []
     for factor in progress(cliques, "checking"):

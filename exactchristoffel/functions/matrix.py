@@ -18,8 +18,8 @@ from ..printing.text import polynomial_text
 from ..reading.algebraic import Extension
 from ..reading.arguments import new_names, read_epsilon, read_general_point
 from .basis import Basis
-from .factor import Factor
 from .kernels import kernel, orthogonal_polynomials
+from .polynomial import ChristoffelPolynomial
 
 _MOST_ROWS_SHOWN = 10
 
@@ -34,7 +34,7 @@ class MomentMatrix:
     """
 
     measure: Measure
-    _factor: Factor
+    _factor: ChristoffelPolynomial
     inverted: bool = False
 
     @property
@@ -169,4 +169,6 @@ def moment_matrix(measure: Measure, n: object = None, basis: object = None) -> M
     (1, x, y, x*y)
     """
     source = check_measure(measure)._source
-    return MomentMatrix(measure, Factor(source, source.variables, Basis.read(n, basis, source.variables)))
+    return MomentMatrix(
+        measure, ChristoffelPolynomial(source, source.variables, Basis.read(n, basis, source.variables))
+    )

@@ -22,7 +22,7 @@ _UNDIRECTED_VIEWS = (views.EdgeView, views.EdgeDataView, views.MultiEdgeView, vi
 _DIRECTED = "the graph is directed; give its moral graph, networkx.moral_graph(graph)"
 
 
-def groups_of(graph: Any) -> Groups:
+def read_container(graph: Any) -> Groups:
     """Return groups of vertices such that the graph is the union of their cliques."""
     if isinstance(graph, nx.Graph):
         if graph.is_directed():

@@ -8,7 +8,7 @@ from ..algebra.names import Names
 from ..errors import ChristoffelError, shorten
 from ..reading.containers import sequence
 from ..reading.names import lookup, select
-from .containers import groups_of
+from .containers import read_container
 from .junction_tree import JunctionTree, build_tree
 
 
@@ -16,7 +16,8 @@ def read_groups(graph: Any, variables: Collection[str]) -> list[Names]:
     """A user's graph on these variables, as groups of names."""
     known = dict.fromkeys(variables)
     return [
-        tuple(dict.fromkeys(lookup(v, known, "variable in the graph") for v in g)) for g in groups_of(graph)
+        tuple(dict.fromkeys(lookup(v, known, "variable in the graph") for v in g))
+        for g in read_container(graph)
     ]
 
 
@@ -49,7 +50,7 @@ def junction_tree(graph: Any, order: Sequence[Any] | None = None) -> JunctionTre
     >>> tree.cliques, tree.added_edges
     (((1, 2, 3), (1, 3, 4)), ((1, 3),))
     """
-    groups = groups_of(graph)
+    groups = read_container(graph)
     vertices = sorted({vertex for group in groups for vertex in group}, key=_natural_key)
     if not vertices:
         raise ChristoffelError("the graph has no vertices")

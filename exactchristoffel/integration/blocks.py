@@ -7,16 +7,16 @@ from ..algebra.polynomial import ONE
 from ..geometry.cells import SPACE, curves, extent, hull, interval, make_cell
 from ..geometry.piecewise import Piece, multiply
 from ..graphs.interactions import components
-from .curved import NotHandledError, solids, weighted_sum
+from .curved import NotHandledError, integrable_sets, weighted_sum
 from .factoring import Factored
-from .messages import Block, Factor
-from .regions import Reader
+from .messages import Block, Potential
+from .regions import RegionReader
 
 
-def _block(names: Names, factors: list[Factor], factored: Factored, reader: Reader) -> Block | None:
+def _block(names: Names, factors: list[Potential], factored: Factored, reader: RegionReader) -> Block | None:
     box = SPACE.union(*(factored.box[name] for name in names))
     pieces = multiply([[Piece(box, ONE)], *(factor.pieces for factor in factors)])
-    found = [(piece, solid) for piece in pieces for solid in solids(piece.cell, names, reader)]
+    found = [(piece, solid) for piece in pieces for solid in integrable_sets(piece.cell, names, reader)]
     if not found:
         return None
     everything = SPACE.union(*(piece.cell for piece, _ in found))
@@ -41,10 +41,10 @@ def _block(names: Names, factors: list[Factor], factored: Factored, reader: Read
     )
 
 
-def with_blocks(variables: Names, factored: Factored, reader: Reader) -> Factored | None:
+def with_blocks(variables: Names, factored: Factored, reader: RegionReader) -> Factored | None:
     """None if a curved part of the support has no volume."""
-    conditional: list[Factor] = []
-    plain: list[Factor] = []
+    conditional: list[Potential] = []
+    plain: list[Potential] = []
     for factor in factored.factors:
         if factor.scope:
             (conditional if any(cell for cell, _ in factor.pieces) else plain).append(factor)

@@ -23,7 +23,7 @@ from ..geometry.piecewise import check_pieces
 from ..printing.text import polynomial_text
 from .polytopes import polytope_parts, unbounded
 from .products import product_moments, weighted_moments
-from .regions import Reader
+from .regions import RegionReader
 
 _MOST_VARIABLES_FIBRED = 12
 
@@ -54,7 +54,7 @@ class Unit(NamedTuple):
         return sympy.pi**self.pi_power * sympy.sqrt(to_sympy(self.radicand))
 
 
-class Solid(NamedTuple):
+class IntegrableSet(NamedTuple):
     """The integrals over a set are `unit` times what `integrate` gives."""
 
     integrate: Integrator
@@ -65,7 +65,7 @@ class Solid(NamedTuple):
     """Bounds on the set, as far as they are known."""
 
 
-def solids(cell: Cell, names: Names, reader: Reader) -> list[Solid]:
+def integrable_sets(cell: Cell, names: Names, reader: RegionReader) -> list[IntegrableSet]:
     """The cell as disjoint solids."""
     groups = list(independent(cell, names))
     for name in sorted(set(names).difference(*(own for own, _ in groups))):
@@ -74,7 +74,7 @@ def solids(cell: Cell, names: Names, reader: Reader) -> list[Solid]:
     options = [_connected(frozenset(members), own, reader) for own, members in groups]
     check_pieces(prod(map(len, options)))
     return [
-        Solid(
+        IntegrableSet(
             partial(product_moments, [(own, part.integrate) for (own, _), part in zip(groups, parts)], names),
             Unit(sum(p.unit.pi_power for p in parts), prod((p.unit.radicand for p in parts), start=fmpq(1))),
             conditions.union(*(part.conditions for part in parts)),
@@ -84,10 +84,10 @@ def solids(cell: Cell, names: Names, reader: Reader) -> list[Solid]:
     ]
 
 
-def _connected(cell: Cell, names: Names, reader: Reader) -> list[Solid]:
+def _connected(cell: Cell, names: Names, reader: RegionReader) -> list[IntegrableSet]:
     if not curves(cell):
-        return [Solid(partial(product_moments, polytope_parts(cell, names), names), box=cell)]
-    routes: list[Callable[[], list[Solid] | None]] = [
+        return [IntegrableSet(partial(product_moments, polytope_parts(cell, names), names), box=cell)]
+    routes: list[Callable[[], list[IntegrableSet] | None]] = [
         partial(_shell, cell, names),
         partial(_intervals, cell, names),
         *(partial(_fibred, cell, names, name, reader) for name in reversed(names)),
@@ -105,14 +105,14 @@ def _connected(cell: Cell, names: Names, reader: Reader) -> list[Solid]:
     raise NotHandledError(cell)
 
 
-def _without_redundant(cell: Cell, names: Names, reader: Reader) -> list[Solid] | None:
+def _without_redundant(cell: Cell, names: Names, reader: RegionReader) -> list[IntegrableSet] | None:
     for curve in curves(cell):
         if never_all_positive([*polynomials(cell - {curve}), -curve]):
-            return solids(cell - {curve}, names, reader)
+            return integrable_sets(cell - {curve}, names, reader)
     return None
 
 
-def _shell(cell: Cell, names: Names) -> list[Solid] | None:
+def _shell(cell: Cell, names: Names) -> list[IntegrableSet] | None:
     outers, inners = (
         [e for c in curves(cell) if (e := Ellipsoid.inside(c * side, names))] for side in (1, -1)
     )
@@ -141,7 +141,7 @@ def _shell(cell: Cell, names: Names) -> list[Solid] | None:
             )
         terms.append((-terms[0][0] * ratio, inner.means))
     return [
-        Solid(
+        IntegrableSet(
             partial(weighted_sum, [(Poly.of(c), means) for c, means in terms], names), unit, box=outer.box()
         )
     ]
@@ -154,7 +154,7 @@ def weighted_sum(
     return [total(entries) for entries in zip(*columns)]
 
 
-def _intervals(cell: Cell, names: Names) -> list[Solid] | None:
+def _intervals(cell: Cell, names: Names) -> list[IntegrableSet] | None:
     """In one variable, where the ends that matter are rational."""
     if any(len(constraint.degrees) > 1 for constraint in cell):
         return None
@@ -167,11 +167,13 @@ def _intervals(cell: Cell, names: Names) -> list[Solid] | None:
             if low[0] != low[1] or high[0] != high[1]:
                 return None
             part = interval(names[0], low[0], high[0])
-            found.append(Solid(partial(product_moments, polytope_parts(part, names), names), box=part))
+            found.append(
+                IntegrableSet(partial(product_moments, polytope_parts(part, names), names), box=part)
+            )
     return found
 
 
-def _fibred(cell: Cell, names: Names, name: str, reader: Reader) -> list[Solid] | None:
+def _fibred(cell: Cell, names: Names, name: str, reader: RegionReader) -> list[IntegrableSet] | None:
     """Integrate first over `name`, if all its limits are polynomials in the rest."""
     limits: dict[bool, list[Poly]] = {True: [], False: []}
     for poly in polynomials(cell):
@@ -191,7 +193,7 @@ def _fibred(cell: Cell, names: Names, name: str, reader: Reader) -> list[Solid] 
         for gap in (high - low, *(low - other for other in lows), *(other - high for other in highs)):
             bases = [part for base in bases for part in reader.by_sign(base, gap)[0]] if high != low else []
         try:
-            parts = [solid for base in bases for solid in solids(base, rest, reader)]
+            parts = [solid for base in bases for solid in integrable_sets(base, rest, reader)]
         except NotHandledError:
             return None
         found += [

@@ -29,8 +29,8 @@ from ..graphs.junction_tree import build_tree
 from ..reading.expressions import multiplied, whole_exponent
 from ..reading.syntax import Node
 from ..settings import check_limit
-from .messages import Block, Elimination, Factor
-from .regions import Reader, conjuncts
+from .messages import Block, Elimination, Potential
+from .regions import RegionReader, conjuncts
 from .signs.polynomials import interior_point
 from .squares import is_sum_of_squares
 
@@ -44,7 +44,7 @@ class Factored(NamedTuple):
     """The density is the constant times the factors on the box."""
 
     constant: Poly
-    factors: list[Factor]
+    factors: list[Potential]
     box: dict[str, Cell]
     blocks: Sequence[Block] = ()
     proportional: bool = False
@@ -82,7 +82,7 @@ def _sign_somewhere(poly: Poly, cell: Cell) -> int:
     return 0
 
 
-def _terms(node: Node, reader: Reader, power: int = 1) -> Iterator[tuple[Node, int]]:
+def _terms(node: Node, reader: RegionReader, power: int = 1) -> Iterator[tuple[Node, int]]:
     """The conditions and values of which this is a product, with their powers."""
     kind, args = node.kind, node.args
     if node.is_condition:
@@ -101,7 +101,7 @@ def _terms(node: Node, reader: Reader, power: int = 1) -> Iterator[tuple[Node, i
         yield node, power
 
 
-def _read(node: Node, power: int, cell: Cell, reader: Reader) -> Pieces:
+def _read(node: Node, power: int, cell: Cell, reader: RegionReader) -> Pieces:
     if halfspace := reader.halfspace(cell, node):
         return [Piece(frozenset([halfspace]), ONE)]
     if node.is_condition:
@@ -132,7 +132,7 @@ def _without_redundant(
 
 
 def factor_density(
-    variables: Names, support: Sequence[Region], density: Node, reader: Reader
+    variables: Names, support: Sequence[Region], density: Node, reader: RegionReader
 ) -> Factored | None:
     """The density times the indicators of the regions. None if it is plainly zero."""
     place = {name: i for i, name in enumerate(variables)}
@@ -195,7 +195,7 @@ def factor_density(
     factors = []
     for pieces, known_sign in products:
         used = (name for cell, value in pieces for part in (value, *cell) for name in part.degrees)
-        factors.append(Factor(scope(used), pieces, known_sign))
+        factors.append(Potential(scope(used), pieces, known_sign))
     return Factored(multiplied(constants, density), factors, box)
 
 

@@ -25,7 +25,7 @@ Powers = tuple[tuple[str, int], ...]
 """A monomial that multiplies the integrand."""
 
 
-class Factor(NamedTuple):
+class Potential(NamedTuple):
     scope: Names
     pieces: Pieces
     sign: int = 0
@@ -61,7 +61,7 @@ class Elimination:
     def __init__(
         self,
         variables: Names,
-        factors: Sequence[Factor],
+        factors: Sequence[Potential],
         box: Mapping[str, Cell],
         blocks: Sequence[Block] = (),
     ) -> None:
@@ -90,7 +90,7 @@ class Elimination:
         self._tables: dict[int, dict[Exponent, Scalar]] = defaultdict(dict)
         self._sent_inwards = self._sent_outwards = False
 
-    def including(self, factor: Factor) -> Elimination:
+    def including(self, factor: Potential) -> Elimination:
         return Elimination(self.variables, [*self.factors, factor], self.box, self.blocks)
 
     def blocks_in(self, names: Sequence[str]) -> list[Block]:
@@ -125,7 +125,7 @@ class Elimination:
         """The integral over the other variables. A block that holds one of the names is left out, not integrated."""
         model = self
         if not set(names) <= set(self.cliques[self.home(names)]):
-            model = self.including(Factor(names, [Piece(SPACE, ONE)]))
+            model = self.including(Potential(names, [Piece(SPACE, ONE)]))
         node = model.home(names)
         kept = {*names, *(n for name in names if name in self.block_of for n in self.block_of[name].names)}
         return model.integrate_out(model.belief(node), [n for n in model.cliques[node] if n not in kept])
@@ -158,9 +158,9 @@ class Elimination:
         ]
 
     @cached_property
-    def terms(self) -> list[Factor]:
+    def terms(self) -> list[Potential]:
         """Factors whose product has the sign of the density."""
-        return [*self.factors, *(Factor(block.names, block.pieces) for block in self.blocks)]
+        return [*self.factors, *(Potential(block.names, block.pieces) for block in self.blocks)]
 
     def outwards(self, root: int) -> Iterator[tuple[int, int]]:
         """Each edge as (nearer, farther), nearest first."""

@@ -43,7 +43,7 @@ def conjuncts(node: Node) -> Iterator[Node]:
 
 
 @dataclass(frozen=True)
-class Reader:
+class RegionReader:
     parameters: Collection[str]
     values: Mapping[str, fmpq]
     """Parameters that have been given values."""

@@ -2,11 +2,11 @@
 
 from ..geometry.cells import Cell
 from ..reading.syntax import Node
-from .regions import Reader
+from .regions import RegionReader
 from .signs.polynomials import evident_sign
 
 
-def _is_square(node: Node, cell: Cell, reader: Reader) -> bool:
+def _is_square(node: Node, cell: Cell, reader: RegionReader) -> bool:
     if node.kind != "power":
         return node.kind == "abs"
     return all(
@@ -14,7 +14,7 @@ def _is_square(node: Node, cell: Cell, reader: Reader) -> bool:
     )
 
 
-def _holds_square(node: Node, cell: Cell, reader: Reader) -> bool:
+def _holds_square(node: Node, cell: Cell, reader: RegionReader) -> bool:
     """Whether the square of something longer than a name occurs, which multiplying out would hide."""
     if node.kind in ("number", "name"):
         return False
@@ -23,7 +23,7 @@ def _holds_square(node: Node, cell: Cell, reader: Reader) -> bool:
     return any(_holds_square(arg, cell, reader) for arg in node.args)
 
 
-def _is_nonnegative(node: Node, cell: Cell, reader: Reader) -> bool:
+def _is_nonnegative(node: Node, cell: Cell, reader: RegionReader) -> bool:
     if not _holds_square(node, cell, reader):
         return all(evident_sign(value, part) in (0, 1) for part, value in reader.pieces(cell, node))
     if _is_square(node, cell, reader):
@@ -44,6 +44,6 @@ def _is_nonnegative(node: Node, cell: Cell, reader: Reader) -> bool:
     return all(_is_nonnegative(part, cell, reader) for part in parts)
 
 
-def is_sum_of_squares(node: Node, cell: Cell, reader: Reader) -> bool:
+def is_sum_of_squares(node: Node, cell: Cell, reader: RegionReader) -> bool:
     """Whether the expression is built of squares and of terms that are evidently nonnegative on the cell."""
     return _holds_square(node, cell, reader) and _is_nonnegative(node, cell, reader)

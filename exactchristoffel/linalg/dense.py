@@ -4,12 +4,12 @@ from flint import fmpq_mat
 
 from ..algebra.polynomial import Poly, Scalar
 from .matrices import Inverse, Rows, has_parameters
-from .parametric import _parametric_inverse
+from .parametric import parametric_inverse
 
 
 def plain_inverse(rows: Rows, mass: Scalar = 1) -> Inverse:
     """The inverse of rows/mass."""
     if has_parameters([*rows, [mass]]):
-        return _parametric_inverse(rows, Poly.of(mass))
+        return parametric_inverse(rows, Poly.of(mass))
     entries, denominator = (fmpq_mat(rows) / mass).inv().numer_denom()
     return Inverse(entries.tolist(), denominator)

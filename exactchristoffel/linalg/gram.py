@@ -24,13 +24,13 @@ from .dense import plain_inverse
 from .hankel import Hankel, Packing
 from .matrices import Inverse, Rows
 from .modular.lifting import solve_column
-from .symmetry import Block, centre_of, parity_blocks, shifted
+from .symmetry import ParityClass, centre_of, parity_classes, shifted
 
 _LEAST_ROWS_SPLIT = 12
 _MOST_VARIABLES_PERMUTED = 3
 
 
-class Terms(NamedTuple):
+class Coefficients(NamedTuple):
     """A polynomial. If it is regularized, the last power in an exponent is epsilon's."""
 
     numerators: Mapping[Exponent, Scalar]
@@ -50,18 +50,18 @@ def monomials_at(exponents: Sequence[Exponent], point: Sequence[Scalar], epsilon
 
 def terms_of(
     exponents: Sequence[Exponent], inverse: Rows, denominator: Scalar, *, regularized: bool
-) -> Terms:
+) -> Coefficients:
     if regularized:
         numerators, scale = averaged_diagonal(exponents, inverse)
-        return Terms(numerators, denominator * scale)
-    return Terms(diagonal_sums(Packing(exponents), inverse), denominator)
+        return Coefficients(numerators, denominator * scale)
+    return Coefficients(diagonal_sums(Packing(exponents), inverse), denominator)
 
 
-def _block_terms(block: Block, regularized: bool) -> Terms:
+def _block_terms(block: ParityClass, regularized: bool) -> Coefficients:
     route = Displacement(block.system)
     if regularized:
         return terms_of(block.system.exponents, *route.inverse(), regularized=True)
-    return Terms(*route.diagonal())
+    return Coefficients(*route.diagonal())
 
 
 class Gram:
@@ -76,7 +76,7 @@ class Gram:
         mass = Poly.of(table[self.exponents[0]]).leading
         self.table = {exponent: value / mass for exponent, value in table.items()}
         self.mass = self.table[self.exponents[0]]
-        self.terms: dict[bool, Terms] = {}
+        self.terms: dict[bool, Coefficients] = {}
         """The coefficients found so far, plain and regularized."""
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -107,7 +107,7 @@ class Gram:
         """Uses nothing about the matrix. The route for small matrices and parameters, and the oracle for the rest."""
         return plain_inverse(self.rows(), self.mass)
 
-    def plain_coefficients(self, *, regularized: bool) -> Terms:
+    def plain_coefficients(self, *, regularized: bool) -> Coefficients:
         return terms_of(self.exponents, *self.plain_inverse[:2], regularized=regularized)
 
     @property
@@ -127,11 +127,11 @@ class Gram:
         return centre_of(self.table)
 
     @cached_property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[ParityClass]:
         """In the variables x - centre. A basis that is closed downwards spans the same space in these."""
-        return parity_blocks(self.exponents, translated(self.table, [-middle for middle in self.centre]))
+        return parity_classes(self.exponents, translated(self.table, [-middle for middle in self.centre]))
 
-    def coefficients(self, *, regularized: bool) -> Terms:
+    def coefficients(self, *, regularized: bool) -> Coefficients:
         if regularized not in self.terms:
             fast = not self.is_plain
             self.terms[regularized] = (
@@ -139,7 +139,7 @@ class Gram:
             )
         return self.terms[regularized]
 
-    def _from_blocks(self, regularized: bool) -> Terms:
+    def _from_blocks(self, regularized: bool) -> Coefficients:
         parts = list(spread(_block_terms, [(block, regularized) for block in self.blocks], "blocks"))
         weights, denominator = common_denominator(
             fmpq(self.blocks[0].scale, part.denominator) for part in parts
@@ -149,7 +149,7 @@ class Gram:
             for exponent, value in part.numerators.items():
                 sums[exponent] += value * weight
         numerators, scale = shifted(sums, self.centre)
-        return Terms(numerators, denominator * scale)
+        return Coefficients(numerators, denominator * scale)
 
     def value(self, point: Sequence[fmpq], epsilon: fmpq) -> fmpq:
         """By one solve for each block."""
@@ -163,7 +163,7 @@ class Gram:
             parts.append(fmpq(scale * sum(a * b for a, b in zip(vector, solution)), denominator * below**2))
         return total(parts)
 
-    def adopt(self, terms: Terms, *, regularized: bool) -> bool:
+    def adopt(self, terms: Coefficients, *, regularized: bool) -> bool:
         """Take saved coefficients if one value modulo a prime confirms them. Return False if it refutes them."""
         count = len(self.exponents[0])
         top = Poly.from_terms([f"\0{i}" for i in range(count + regularized)], terms.numerators)
@@ -190,7 +190,7 @@ class Gram:
         return True
 
 
-def _coefficients(gram: Gram, regularized: bool) -> Terms:
+def _coefficients(gram: Gram, regularized: bool) -> Coefficients:
     return gram.coefficients(regularized=regularized)
 
 
@@ -230,6 +230,6 @@ def compute_together(grams: Iterable[Gram], *, regularized: bool) -> None:
     for gram, original, order in copies:
         numerators, denominator = original.terms[regularized]
         back = [*map(order.index, range(len(order))), *[len(order)] * regularized]
-        gram.terms[regularized] = Terms(
+        gram.terms[regularized] = Coefficients(
             {tuple([e[i] for i in back]): v for e, v in numerators.items()}, denominator
         )

@@ -38,7 +38,7 @@ def adjugate(rows: Rows) -> Adjugate:
     return Adjugate([[Poly(names, entry) for entry in row] for row in work], minors)
 
 
-def _parametric_inverse(rows: Rows, mass: Poly) -> Inverse:
+def parametric_inverse(rows: Rows, mass: Poly) -> Inverse:
     blocks = []
     positive: list[Poly] = []
     denominator = ONE

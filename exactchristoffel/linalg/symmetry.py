@@ -16,7 +16,7 @@ _MOST_BITS_OF_A_CENTRE = 200
 """A longer mean is hardly a centre of symmetry, and is costly to try."""
 
 
-class Block(NamedTuple):
+class ParityClass(NamedTuple):
     """The moment matrix on some monomials is `system` over `scale`."""
 
     system: Hankel
@@ -38,7 +38,7 @@ def centre_of(table: Mapping[Exponent, fmpq]) -> list[fmpq]:
     return centre
 
 
-def parity_blocks(exponents: Sequence[Exponent], table: Mapping[Exponent, fmpq]) -> list[Block]:
+def parity_classes(exponents: Sequence[Exponent], table: Mapping[Exponent, fmpq]) -> list[ParityClass]:
     """Monomials are orthogonal unless their parities differ by a sum of parities of nonzero moments."""
 
     def parity(exponent: Exponent) -> int:
@@ -53,7 +53,7 @@ def parity_blocks(exponents: Sequence[Exponent], table: Mapping[Exponent, fmpq])
         classes[parity(exponent)].append(exponent)
     integers, scale = common_denominator(table.values())
     whole = dict(zip(table, integers))
-    return [Block(Hankel(own, whole), scale) for own in classes.values()]
+    return [ParityClass(Hankel(own, whole), scale) for own in classes.values()]
 
 
 def shifted(terms: Mapping[Exponent, fmpz], centre: Sequence[fmpq]) -> tuple[Mapping[Exponent, fmpz], fmpz]:

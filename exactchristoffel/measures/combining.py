@@ -12,7 +12,7 @@ from ..reading.names import check_one_symbol_per_name
 from .measure import Measure, check_measure
 
 
-def _parameters(measures: Iterable[Measure], new: Symbols | None = None) -> dict[str, sympy.Symbol]:
+def shared_parameters(measures: Iterable[Measure], new: Symbols | None = None) -> dict[str, sympy.Symbol]:
     """Parameters with one name are one parameter."""
     symbols = [symbol for measure in measures for symbol in measure.parameters]
     check_one_symbol_per_name([*symbols, *(new or {}).values()])
@@ -20,11 +20,11 @@ def _parameters(measures: Iterable[Measure], new: Symbols | None = None) -> dict
     return old | {name: symbol for name, symbol in (new or {}).items() if name not in old}
 
 
-def _variables(measure: Measure) -> dict[str, sympy.Symbol]:
+def variables_of(measure: Measure) -> dict[str, sympy.Symbol]:
     return {symbol.name: symbol for symbol in measure.variables}
 
 
-def _measures(items: Any) -> list[Measure]:
+def read_measures(items: Any) -> list[Measure]:
     measures = [check_measure(item) for item in sequence(items, "the measures")]
     if not measures:
         raise ChristoffelError("at least one measure is needed")

@@ -18,7 +18,7 @@ from ..geometry.cells import SPACE, Cell, cell_where, polynomials
 from ..geometry.piecewise import Piece, Pieces, merge
 from ..graphs.interactions import components
 from ..integration.factoring import Factored, build_models
-from ..integration.messages import Block, Factor
+from ..integration.messages import Block, Potential
 from ..integration.signs.densities import HIDDEN, Sign, check_sign
 
 EVERYWHERE = Factored(ONE, [], {})
@@ -67,7 +67,10 @@ class SignedDensity(NamedTuple):
         constant, factors, box, blocks, _ = self.factored
         factored = Factored(
             constant.subs(values),
-            [Factor(tuple(new[n] for n in f.scope), _pieces_at(f.pieces, values), f.sign) for f in factors],
+            [
+                Potential(tuple(new[n] for n in f.scope), _pieces_at(f.pieces, values), f.sign)
+                for f in factors
+            ],
             {new[name]: _cell_at(cell, values) or SPACE for name, cell in box.items()},
             [
                 sign_block(
@@ -106,7 +109,7 @@ class Patch(NamedTuple):
         tied = dict.fromkeys(name for group in groups if not asked.isdisjoint(group) for name in group)
         region = Factored(
             ONE,
-            [Factor(f.scope, indicator(f.pieces), 1) for f in cuts if f.scope[0] in tied],
+            [Potential(f.scope, indicator(f.pieces), 1) for f in cuts if f.scope[0] in tied],
             {name: cell for name, cell in density.box.items() if name in tied},
             [
                 sign_block(b.names, indicator(b.pieces), b.bounds)
@@ -154,14 +157,14 @@ class Patch(NamedTuple):
         outer = {name: image.subs(inner).scalar() for name, image in images.items()}
         return self._replace(variables=variables, region=region, images=outer)
 
-    def weighted(self, constant: Poly, factors: Iterable[Factor]) -> SignedDensity:
+    def weighted(self, constant: Poly, factors: Iterable[Potential]) -> SignedDensity:
         """Return the indicator of the region times a polynomial in the images, given by its factors."""
         constants, own = [constant], list(self.region.factors)
         for factor in factors:
             value = factor.pieces[0].value.subs(self.images)
             scope = tuple(name for name in self.variables if name in value.degrees)
             if scope:
-                own.append(Factor(scope, [Piece(SPACE, value)], factor.sign))
+                own.append(Potential(scope, [Piece(SPACE, value)], factor.sign))
             else:
                 constants.append(value)
         return SignedDensity(self.variables, self.region._replace(constant=product(constants), factors=own))

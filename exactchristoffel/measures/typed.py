@@ -14,8 +14,8 @@ from ..errors import ChristoffelError
 from ..geometry.cells import SPACE
 from ..geometry.piecewise import Piece
 from ..integration.factoring import Factored, Region
-from ..integration.messages import Factor
-from ..integration.regions import Reader, conjuncts
+from ..integration.messages import Potential
+from ..integration.regions import RegionReader, conjuncts
 from ..integration.signs.densities import Sign, UndecidedSignError
 from ..reading.parser import parse
 from ..reading.syntax import Node
@@ -31,12 +31,12 @@ class Typed:
 
     support: Sequence[Region]
     function: Node
-    reader: Reader
+    reader: RegionReader
     assume_nonnegative: bool = False
 
     def subs(self, values: Mapping[str, fmpq]) -> Typed:
         remaining = [name for name in self.reader.parameters if name not in values]
-        return replace(self, reader=Reader(remaining, {**self.reader.values, **values}))
+        return replace(self, reader=RegionReader(remaining, {**self.reader.values, **values}))
 
     def parameter_conditions(self, relation: str) -> tuple[Poly, ...]:
         """Return each polynomial p in the parameters for which the support states p > 0, or p >= 0."""
@@ -102,7 +102,7 @@ class Assumptions:
                 )
         for name in source.variables:
             if name in self.signs:
-                factor = Factor((name,), [Piece(SPACE, Poly.variable(name) * self.signs[name])])
+                factor = Potential((name,), [Piece(SPACE, Poly.variable(name) * self.signs[name])])
                 parameters = {n for c in source.conditions for n in c.degrees}
                 try:
                     check_weight(source, Factored(ONE, [factor], {}), parameters)

@@ -7,7 +7,7 @@ from ..algebra.names import Names
 from ..algebra.polynomial import ONE, Poly
 from ..errors import ChristoffelError
 from ..integration.factoring import Factored
-from ..integration.messages import Factor
+from ..integration.messages import Potential
 from ..integration.signs.densities import NegativeDensityError, Sign, show_point
 from .patches import Patch
 from .source import Source
@@ -26,7 +26,7 @@ class NegativeWeightError(ChristoffelError):
         super().__init__(f"the weight is negative at {self.where}")
 
 
-def weight_patches(source: Source, factors: Sequence[Factor]) -> Iterator[Patch]:
+def weight_patches(source: Source, factors: Sequence[Potential]) -> Iterator[Patch]:
     """Yield the patches of the marginal on the variables of some factors."""
     used = {name for factor in factors for name in factor.scope}
     names: Names = tuple(name for name in source.variables if name in used)
@@ -34,7 +34,7 @@ def weight_patches(source: Source, factors: Sequence[Factor]) -> Iterator[Patch]
 
 
 def _on_all_patches(
-    source: Source, constant: Poly, factors: Sequence[Factor], parameters: Collection[str]
+    source: Source, constant: Poly, factors: Sequence[Potential], parameters: Collection[str]
 ) -> Sign:
     least, work = Sign.PROVED, 0
     for patch in weight_patches(source, factors):
@@ -50,7 +50,7 @@ def _on_all_patches(
     return least
 
 
-def _steady_sign(source: Source, factor: Factor) -> int:
+def _steady_sign(source: Source, factor: Potential) -> int:
     """Return the sign that one factor is proved to have on the whole support, or 0."""
     for side in (1, -1):
         try:

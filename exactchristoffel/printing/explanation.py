@@ -26,12 +26,12 @@ class Value(NamedTuple):
     expr: sympy.Expr
 
 
-class Columns(NamedTuple):
+class Tabular(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
 
 
-Paragraph = str | Heading | Value | Columns
+Paragraph = str | Heading | Value | Tabular
 
 
 def _markdown(text: str) -> str:
@@ -63,7 +63,7 @@ def for_terminal(text: str) -> str:
     return text if text.encode(encoding, "replace").decode(encoding) == text else printable(text)
 
 
-class Account(ABC):
+class Explanation(ABC):
     @abstractmethod
     def _paragraphs(self) -> Iterator[Paragraph]: ...
 
@@ -74,7 +74,7 @@ class Account(ABC):
                 lines.append(spell(part.text))
             elif isinstance(part, Value):
                 lines.append(spell(f"  {part.label} = {expression_text(part.expr)}"))
-            elif isinstance(part, Columns):
+            elif isinstance(part, Tabular):
                 rows = [list(map(spell, row)) for row in (part.header, *part.rows)]
                 widths = [max(map(len, column)) + 2 for column in zip(*rows)]
                 lines += ["".join(map(str.rjust, row, widths)) for row in rows]
@@ -99,7 +99,7 @@ class Account(ABC):
                     f"= ${expression_latex(part.expr)}$" if short else "is long; print this result to see it"
                 )
                 texts.append(f"{_markdown(part.label)} {shown}")
-            elif isinstance(part, Columns):
+            elif isinstance(part, Tabular):
                 rows = [part.header, ["--:"] * len(part.header), *part.rows]
                 texts.append("\n".join(f"| {' | '.join(map(_markdown, row))} |" for row in rows))
             else:

@@ -35,7 +35,7 @@ def ordered_terms(poly: Poly, variables: Sequence[str] = (), epsilon: str | None
     ]
 
 
-def tidied(top: Poly, bottom: Poly) -> tuple[fmpq, Poly, Poly]:
+def pull_out_content(top: Poly, bottom: Poly) -> tuple[fmpq, Poly, Poly]:
     """A number times top/bottom, where these have coprime integer coefficients and start with a plus sign."""
     above, below = (p.content() * (sign(ordered_terms(p)[0].coefficient) if p else 1) for p in (top, bottom))
     if top.degrees and not bottom.degrees:

@@ -9,7 +9,7 @@ import sympy
 from flint import fmpq
 
 from ..algebra.names import Names
-from ..algebra.polynomial import ONE, Exponent, Poly, check_product, product
+from ..algebra.polynomial import ONE, Exponent, Poly, check_product_size, product
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError
 from ..settings import check_limit
@@ -26,7 +26,7 @@ def multiplied(factors: list[Poly], node: Node) -> Poly:
         degrees.update(factor.degrees)
     if (degree := max(degrees.values(), default=0)) > 8 or len(factors) > 8 or max(map(len, factors)) > 1:
         check_limit("degree", degree, f"the product {node}")
-        check_product([(factor, 1) for factor in factors], f"the product {node}")
+        check_product_size([(factor, 1) for factor in factors], f"the product {node}")
     return Poly.of(product(factors))
 
 

@@ -13,10 +13,10 @@ from .expressions import read_number
 from .names import in_order, name_of
 from .tables.table import read_table
 
-Columns = Mapping[str, Sequence[fmpq]]
+Coordinates = Mapping[str, Sequence[fmpq]]
 
 
-def read_points(points: Any, names: Names) -> tuple[Columns, tuple[int, ...]]:
+def read_points(points: Any, names: Names) -> tuple[Coordinates, tuple[int, ...]]:
     """Return the coordinates by variable, and the shape of an array with one result for each point.
 
     The last axis of an array runs over the variables. With one variable that axis may be left out.

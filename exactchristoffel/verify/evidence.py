@@ -15,13 +15,13 @@ from ..functions.basis import read_degrees
 from ..functions.build import christoffel, rational_christoffel
 from ..functions.function import ChristoffelFunction
 from ..measures.measure import Measure, check_measure
-from ..printing.explanation import Account, Columns, Heading, Paragraph
+from ..printing.explanation import Explanation, Heading, Paragraph, Tabular
 from ..reading.arguments import read_point
 from ..settings import progress
 
 
 @dataclass(frozen=True, repr=False)
-class Evidence(Account):
+class Evidence(Explanation):
     """A table in n about a limit. `columns` maps each heading to its values, which come from certified floats.
 
     >>> import exactchristoffel as ec
@@ -36,7 +36,7 @@ class Evidence(Account):
     def _paragraphs(self) -> Iterator[Paragraph]:
         yield Heading(f"{self.statement}: evidence, not proof")
         yield self.reading
-        yield Columns(list(self.columns), [[f"{x:.6g}" for x in row] for row in zip(*self.columns.values())])
+        yield Tabular(list(self.columns), [[f"{x:.6g}" for x in row] for row in zip(*self.columns.values())])
 
 
 def _place(measure: Measure, point: object) -> Point:

@@ -10,7 +10,7 @@ from sympy.concrete.gosper import gosper_normal
 
 from ..algebra.numbers import to_sympy
 from ..errors import ChristoffelError
-from ..printing.explanation import Account, Heading, Paragraph, Value
+from ..printing.explanation import Explanation, Heading, Paragraph, Value
 from ..reading.containers import sequence
 from ..reading.expressions import read_number
 from ..reading.numbers import natural
@@ -24,7 +24,7 @@ _K = sympy.Symbol("k")
 
 
 @dataclass(frozen=True, repr=False)
-class Guess(Account):
+class Guess(Explanation):
     """A `formula` in the Symbol n, or None. It is `fitted` on some n and `confirmed` on others, and not proved.
 
     >>> import exactchristoffel as ec

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from ..printing.explanation import Account, Heading, Paragraph, Value
+from ..printing.explanation import Explanation, Heading, Paragraph, Value
 from ..printing.text import expression_text
 
 
@@ -20,7 +20,7 @@ class Counterexample(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Verdict(Account):
+class Verdict(Explanation):
     """Whether a statement is proved (`holds` is True), refuted (False) or not decided (None), and how.
 
     >>> import exactchristoffel as ec
@@ -80,7 +80,7 @@ def combined(statement: str, parts: Mapping[str, Verdict], method: str) -> Verdi
     )
 
 
-class Report(Account, Sequence[Verdict]):
+class Report(Explanation, Sequence[Verdict]):
     """A list of verdicts that shows as one text.
 
     >>> import exactchristoffel as ec

@@ -18,7 +18,7 @@ from ...printing.latex import (
     term_latex,
     width,
 )
-from ...printing.text import ordered_terms, signed, tidied
+from ...printing.text import ordered_terms, pull_out_content, signed
 from .formula import Formula
 
 _NOTEBOOK_LINE = 64
@@ -100,7 +100,7 @@ def sum_parts(
 
 def fraction(top: Poly, bottom: Poly, write: Callable[[Poly], list[str]], line: float) -> list[str]:
     """With the common denominator of the coefficients pulled out."""
-    scale, above, below = tidied(top, bottom)
+    scale, above, below = pull_out_content(top, bottom)
     if below == ONE and (scale.q == 1 or len(top) <= 1):
         return write(above * scale)
     first, *others = _fraction_parts(write(above), [] if below == ONE else write(below), abs(scale), line)

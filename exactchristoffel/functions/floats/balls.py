@@ -9,7 +9,7 @@ from flint import arb, arb_mat, arb_poly, ctx, fmpq
 from ...algebra.enclosure import ball_power
 from ...algebra.polynomial import Exponent
 from ...linalg.gram import terms_of
-from ..factor import Factor
+from ..polynomial import ChristoffelPolynomial
 
 _MOST_ROWS_ALWAYS_IN_BALLS = 130
 _BITS_OF_AN_INVERSE_TOO_LONG = 60_000
@@ -18,7 +18,7 @@ _BITS_OF_A_FEW_SOLVES = 4_000
 """Points times the length of a moment. Below this, exact values cost less than either."""
 
 
-def _ball_terms(factor: Factor, epsilon: fmpq) -> tuple[dict[Exponent, arb], Sequence[fmpq]]:
+def _ball_terms(factor: ChristoffelPolynomial, epsilon: fmpq) -> tuple[dict[Exponent, arb], Sequence[fmpq]]:
     """The coefficients in the variables x - centre, and that centre."""
     gram, regularized = factor.matrix, bool(epsilon)
     rows = max(len(block.system.exponents) for block in gram.blocks)
@@ -40,15 +40,15 @@ def _ball_terms(factor: Factor, epsilon: fmpq) -> tuple[dict[Exponent, arb], Seq
     return terms, centre
 
 
-class Balls:
+class BallEvaluator:
     """Keeps each factor's coefficients from one batch of points to the next."""
 
     def __init__(self, epsilon: fmpq) -> None:
         self.epsilon = epsilon
-        self._known: dict[tuple[Factor, int], tuple[dict[Exponent, arb], Sequence[fmpq]]] = {}
+        self._known: dict[tuple[ChristoffelPolynomial, int], tuple[dict[Exponent, arb], Sequence[fmpq]]] = {}
 
     def _prepared(
-        self, factor: Factor, columns: Mapping[str, np.ndarray]
+        self, factor: ChristoffelPolynomial, columns: Mapping[str, np.ndarray]
     ) -> tuple[dict[Exponent, arb], list[np.ndarray]]:
         if (factor, ctx.prec) not in self._known:
             self._known[factor, ctx.prec] = _ball_terms(factor, self.epsilon)
@@ -57,7 +57,7 @@ class Balls:
             columns[name] - middle if middle else columns[name] for name, middle in zip(factor.names, centre)
         ]
 
-    def prefers_exact(self, factor: Factor, points: int) -> bool:
+    def prefers_exact(self, factor: ChristoffelPolynomial, points: int) -> bool:
         gram = factor.matrix
         return (
             bool(self.epsilon) not in gram.terms
@@ -65,10 +65,10 @@ class Balls:
             and points * gram.blocks[0].system.row_bits <= _BITS_OF_A_FEW_SOLVES
         )
 
-    def at_points(self, factor: Factor, columns: Mapping[str, np.ndarray]) -> np.ndarray:
+    def at_points(self, factor: ChristoffelPolynomial, columns: Mapping[str, np.ndarray]) -> np.ndarray:
         return _horner(*self._prepared(factor, columns))
 
-    def on_grid(self, factor: Factor, axes: Mapping[str, np.ndarray]) -> np.ndarray:
+    def on_grid(self, factor: ChristoffelPolynomial, axes: Mapping[str, np.ndarray]) -> np.ndarray:
         """One product of matrices for each variable."""
         terms, lines = self._prepared(factor, axes)
         for axis, line in enumerate(lines):

@@ -14,11 +14,11 @@ from ...errors import ChristoffelError
 from ...reading.containers import is_collection, sequence
 from ...reading.expressions import read_number
 from ...reading.names import in_order
-from ...reading.points import Columns, read_points
+from ...reading.points import Coordinates, read_points
 from ...settings import check_limit, progress
 from ..assembly import Assembly
 from ..display.formula import Formula
-from .balls import Balls, balls_of
+from .balls import BallEvaluator, balls_of
 
 _FIRST_PRECISION = 120
 _BITS_WANTED = 56
@@ -48,7 +48,7 @@ def exact_float(value: fmpq, *, logarithm: bool) -> float:
         )
 
 
-def _at_points(balls: Balls, assembly: Assembly, columns: Columns, count: int) -> np.ndarray:
+def _at_points(balls: BallEvaluator, assembly: Assembly, columns: Coordinates, count: int) -> np.ndarray:
     result = np.full(count, arb(assembly.scale({})), dtype=object)
     # Neighbouring factors share their variables, so the last few columns are kept.
     column = lru_cache(maxsize=16)(lambda name: balls_of(columns[name]))
@@ -68,9 +68,9 @@ def _times(result: np.ndarray, values: np.ndarray, power: int) -> np.ndarray:
     return result * values if power == 1 else result / values if power == -1 else result * values**power
 
 
-def decided(
+def refine_until_certain(
     assembly: Assembly,
-    columns: Columns,
+    columns: Coordinates,
     from_ball: Callable[[arb], Any],
     from_exact: Callable[[fmpq], Any],
     precision: int = _FIRST_PRECISION,
@@ -80,7 +80,7 @@ def decided(
     A ball that is narrow and still does not tell may lie on the very boundary, so that point is done exactly.
     """
     results: list[Any] = [None] * len(next(iter(columns.values())))
-    balls = Balls(assembly.side)
+    balls = BallEvaluator(assembly.side)
     for start in progress(range(0, len(results), _POINTS_AT_ONCE), "points"):
         pending = list(range(start, min(start + _POINTS_AT_ONCE, len(results))))
         while pending:
@@ -96,10 +96,10 @@ def decided(
 
 
 def _floats(
-    assembly: Assembly, columns: Columns, *, logarithm: bool, precision: int = _FIRST_PRECISION
+    assembly: Assembly, columns: Coordinates, *, logarithm: bool, precision: int = _FIRST_PRECISION
 ) -> list[float]:
     from_ball, from_exact = (partial(rule, logarithm=logarithm) for rule in (to_float, exact_float))
-    return decided(assembly, columns, from_ball, from_exact, precision)
+    return refine_until_certain(assembly, columns, from_ball, from_exact, precision)
 
 
 def certified(formula: Formula, points: object, *, logarithm: bool) -> np.ndarray:
@@ -108,10 +108,12 @@ def certified(formula: Formula, points: object, *, logarithm: bool) -> np.ndarra
     return np.array(_floats(formula.assembly, columns, logarithm=logarithm), dtype=float).reshape(shape)
 
 
-def at_most(formula: Formula, columns: Columns) -> list[bool]:
+def at_most(formula: Formula, columns: Coordinates) -> list[bool]:
     """Whether the function is at most the formula's level."""
     level = formula.level
-    return decided(formula.assembly, columns, partial(exceeds, level), lambda value: bool(value <= level))
+    return refine_until_certain(
+        formula.assembly, columns, partial(exceeds, level), lambda value: bool(value <= level)
+    )
 
 
 def check_grid(shape: Sequence[int]) -> None:
@@ -129,7 +131,7 @@ def certified_grid(formula: Formula, axes: object, *, logarithm: bool) -> np.nda
     check_grid(shape)
     moving = [name for name, line in lines.items() if len(line) != 1]
     floats = np.full([len(lines[name]) for name in moving], np.nan)
-    balls, precision = Balls(assembly.side), _FIRST_PRECISION // 2
+    balls, precision = BallEvaluator(assembly.side), _FIRST_PRECISION // 2
     wide = floats.size
     # The whole grid is redone while many of its balls are wide. The rest then go one by one.
     while wide > floats.size // 20:

@@ -13,7 +13,7 @@ from ...algebra.roots import Point, TooHardError, open_samples
 from ...errors import ChristoffelError, LimitError, shorten
 from ...geometry.cells import SPACE, section
 from ...geometry.piecewise import Piece, Pieces, combine, multiply, value_at
-from ..messages import Elimination, Factor
+from ..messages import Elimination, Potential
 from .polynomials import evident_sign, interior_point, signs_on
 
 _MOST_VARIABLES_JOINED = 6
@@ -52,7 +52,7 @@ class UndecidedSignError(ChristoffelError):
         )
 
 
-def _signs(model: Elimination, factors: Sequence[Factor]) -> tuple[dict[int, Point], bool]:
+def _signs(model: Elimination, factors: Sequence[Potential]) -> tuple[dict[int, Point], bool]:
     """The signs of a product of factors that lie in one clique, on the support."""
     node = model.home([name for factor in factors for name in factor.scope])
     shadow = [Piece(cell, ONE) for cell in model.shadow(node)]
@@ -66,7 +66,7 @@ def _signs(model: Elimination, factors: Sequence[Factor]) -> tuple[dict[int, Poi
     return found, settled
 
 
-def _plain_sign(model: Elimination, factor: Factor) -> int | None:
+def _plain_sign(model: Elimination, factor: Potential) -> int | None:
     if factor.sign:
         return factor.sign
     box = model.box_of(factor.scope).union(
@@ -127,7 +127,7 @@ def _analyse(model: Elimination) -> tuple[set[int], list[Point], bool]:
         if not set(scope) <= set(model.cliques[model.home(scope)]):
             if len(scope) > _MOST_VARIABLES_JOINED:
                 return set(_witnesses(model, seeds, 2)), seeds, False
-            joint = model.including(Factor(scope, [Piece(SPACE, ONE)]))
+            joint = model.including(Potential(scope, [Piece(SPACE, ONE)]))
         found, settled = _signs(joint, varying)
     except LimitError:
         pass

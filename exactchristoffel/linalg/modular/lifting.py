@@ -7,7 +7,7 @@ from flint import fmpz, fmpz_mat, nmod_mat
 
 from ...settings import progress
 from ..hankel import Hankel
-from .reconstruction import bits, check_product, likely_denominator, primes, recover
+from .reconstruction import bits, confirm_solution, likely_denominator, primes, recover
 
 _LEAST_ROWS_LIFTED = 60
 """Below this FLINT's own solver is faster."""
@@ -55,6 +55,6 @@ def solve_column(system: Hankel, right: Sequence[fmpz]) -> tuple[list[fmpz], fmp
             if (guess := likely_denominator(form, modulus**2)) and (
                 found := recover((solution * guess).entries(), modulus, guess, system.row_bits, bits(right))
             ):
-                check_product(system.times(found[0]), column * found[1])
+                confirm_solution(system.times(found[0]), column * found[1])
                 return found
     raise AssertionError

@@ -63,7 +63,7 @@ def recover(
     return numerators, denominator
 
 
-def check_product(product: fmpz_mat | Sequence[fmpz], expected: fmpz_mat | Sequence[fmpz]) -> None:
+def confirm_solution(product: fmpz_mat | Sequence[fmpz], expected: fmpz_mat | Sequence[fmpz]) -> None:
     """The proof in `recover` trusts the residues. Multiplying back does not, so a faulty worker shows here."""
     if product != expected:
         raise ArithmeticError("a reconstructed solution fails when multiplied back; please report this")

@@ -11,7 +11,7 @@ from ...parallel import spread
 from ...settings import check_limit
 from ..hankel import Hankel
 from .lifting import solve_column
-from .reconstruction import PRIME_BITS, bits, check_product, primes, recover
+from .reconstruction import PRIME_BITS, bits, confirm_solution, primes, recover
 
 _WORK_PER_TASK = 5 * 10**8
 """Multiplications modulo a prime: some tenths of a second."""
@@ -97,7 +97,7 @@ def solve_columns(system: Hankel, right: list[list[fmpz]]) -> tuple[fmpz_mat, fm
             continue
         if found := recover(*residues, denominator, system.row_bits, right_bits):
             solution = fmpz_mat(height, width, found[0])
-            check_product(system.matrix * (solution * mix), mixed * found[1])
+            confirm_solution(system.matrix * (solution * mix), mixed * found[1])
             return solution, found[1]
         if needed > 4 * (height + 1) * (system.row_bits + right_bits + _SPARE_BITS):
             raise ArithmeticError("no solution is reconstructed within Hadamard's bound; please report this")

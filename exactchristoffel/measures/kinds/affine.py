@@ -19,7 +19,7 @@ from ...linalg.matrices import pivot_columns
 from ...printing.text import polynomial_text
 from ...reading.expressions import read_polynomial
 from ...reading.names import declare
-from ..combining import _parameters, _variables
+from ..combining import shared_parameters, variables_of
 from ..formulas import Cases, NoDensityError, plain_expr
 from ..measure import Measure, all_symbols, check_measure
 from ..patches import Patch
@@ -135,8 +135,8 @@ def affine_image(measure: Measure, images: Any) -> Measure:
     """
     if not hasattr(images, "items"):
         raise ChristoffelError(f'expected a mapping such as {{"u": "x + y"}}, not {shorten(repr(images))}')
-    old, new = _variables(check_measure(measure)), declare(list(images), "the new variables")
-    symbols = all_symbols(new, _parameters([measure]))
+    old, new = variables_of(check_measure(measure)), declare(list(images), "the new variables")
+    symbols = all_symbols(new, shared_parameters([measure]))
     polys = {
         name: read_polynomial(image, f"the image {name}", old) for name, image in zip(new, images.values())
     }

@@ -48,7 +48,7 @@ def _reciprocals(start: Scalar, count: int) -> list[Scalar]:
     return values[::-1]
 
 
-class Weight(Source):
+class ClassicalWeight(Source):
     """A weight with exponents above -1. `values` holds these, and then any other numbers that define it."""
 
     def __init__(self, variables: Names, values: Sequence[Scalar], exponents: int) -> None:
@@ -68,7 +68,7 @@ class Weight(Source):
         """The polynomials that the exponents belong to."""
 
     @abstractmethod
-    def marginal(self, names: Names) -> Weight:
+    def marginal(self, names: Names) -> ClassicalWeight:
         """Each family is closed under marginals."""
 
     def pieces(self, names: Names) -> Pieces | None:
@@ -119,7 +119,7 @@ def _dirichlet_mass(exponents: Sequence[Scalar]) -> sympy.Expr:
     return sympy.Mul(*map(sympy.gamma, shifted)) / sympy.gamma(sympy.Add(*shifted))
 
 
-class Dirichlet(Weight):
+class Dirichlet(ClassicalWeight):
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
         return _dirichlet_moments(
             [self.values[self.variables.index(n)] for n in names], self.values, exponents
@@ -132,7 +132,7 @@ class Dirichlet(Weight):
         sides = list(map(Poly.variable, self.variables))
         return [*sides, 1 - total(sides)]
 
-    def marginal(self, names: Names) -> Weight:
+    def marginal(self, names: Names) -> ClassicalWeight:
         own = [self.values[self.variables.index(name)] for name in names]
         rest = total(self.values) - total(own) + len(self.variables) - len(names)
         return Dirichlet(names, [*own, rest], len(names) + 1)
@@ -143,7 +143,7 @@ class Dirichlet(Weight):
         return simplex, simplex
 
 
-class Jacobi(Weight):
+class Jacobi(ClassicalWeight):
     """The values are alpha, beta and the ends of the interval."""
 
     def __init__(self, variables: Names, values: Sequence[Scalar], exponents: int) -> None:
@@ -168,7 +168,7 @@ class Jacobi(Weight):
         x = Poly.variable(self.variables[0])
         return [-x + self.values[3], x - self.values[2]]
 
-    def marginal(self, names: Names) -> Weight:
+    def marginal(self, names: Names) -> ClassicalWeight:
         return self
 
     def region(self) -> tuple[Cell, Cell]:
@@ -178,7 +178,7 @@ class Jacobi(Weight):
         return interval(name, low, high), interval(name, low, high)
 
 
-class Ball(Weight):
+class Ball(ClassicalWeight):
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
         below = _reciprocals(self.values[0] + fmpq(len(self.variables) + 2, 2), max(map(sum, exponents)) // 2)
         above = _rising(fmpq(1, 2), max(map(max, exponents)) // 2)
@@ -190,7 +190,7 @@ class Ball(Weight):
     def walls(self) -> list[Poly]:
         return [1 - total(Poly.variable(name) ** 2 for name in self.variables)]
 
-    def marginal(self, names: Names) -> Weight:
+    def marginal(self, names: Names) -> ClassicalWeight:
         return Ball(names, [self.values[0] + fmpq(len(self.variables) - len(names), 2)], 1)
 
     def region(self) -> tuple[Cell, Cell]:

@@ -18,7 +18,7 @@ from ...integration.blocks import with_blocks
 from ...integration.factoring import Factored, Region, build_models, factor_density
 from ...integration.messages import Elimination
 from ...integration.products import product_moments
-from ...integration.regions import Reader
+from ...integration.regions import RegionReader
 from ...integration.signs.densities import check_sign
 from ...reading.containers import sequence
 from ...reading.flags import read_flag
@@ -35,7 +35,7 @@ from ..typed import Assumptions, Typed
 _SLACK = fmpq(1, 10**400)
 
 
-def _read(variables: Names, support: Sequence[Region], density: Node, reader: Reader) -> Factored:
+def _read(variables: Names, support: Sequence[Region], density: Node, reader: RegionReader) -> Factored:
     factored = factor_density(variables, support, density, reader)
     if factored is None or (factored := with_blocks(variables, factored, reader)) is None:
         raise _NoVolumeError
@@ -62,7 +62,7 @@ def _cases(model: Elimination, names: Names) -> Cases:
     return [(sympy.piecewise_fold(parts[0] / mass) if len(parts) == 1 else sympy.Add(*parts) / mass, True)]
 
 
-class Density(Source):
+class FactoredDensity(Source):
     """A product of piecewise polynomial factors. Whoever makes one answers for its sign."""
 
     def __init__(self, variables: Names, factored: Factored) -> None:
@@ -117,7 +117,7 @@ class _NoVolumeError(Exception):
     pass
 
 
-def _has_volume(variables: Names, support: Sequence[Region], reader: Reader) -> bool:
+def _has_volume(variables: Names, support: Sequence[Region], reader: RegionReader) -> bool:
     try:
         models = build_models(variables, _read(variables, support, number(1), reader))
     except _NoVolumeError:
@@ -127,7 +127,7 @@ def _has_volume(variables: Names, support: Sequence[Region], reader: Reader) -> 
     return all(model.belief(0) for model in models)
 
 
-class TypedDensity(Density):
+class TypedDensity(FactoredDensity):
     """A density that keeps its text, from which it is read again when parameters get values."""
 
     def __init__(self, variables: Names, typed: Typed) -> None:
@@ -178,7 +178,7 @@ def typed_measure(
         support.append(cells)
     function = parse(density, "the density", known)
     typed = Typed(
-        support, function, Reader(tuple(extra), {}), read_flag(assume_nonnegative, "assume_nonnegative")
+        support, function, RegionReader(tuple(extra), {}), read_flag(assume_nonnegative, "assume_nonnegative")
     )
     try:
         with context(after=assumptions.hint):

@@ -15,7 +15,7 @@ from ...printing.text import polynomial_text
 from ...reading.containers import sequence
 from ...reading.expressions import read_polynomial
 from ...reading.names import declare
-from ..combining import _measures, _parameters, _variables
+from ..combining import read_measures, shared_parameters, variables_of
 from ..formulas import Cases, plain_expr
 from ..measure import Measure, all_symbols
 from ..patches import Patch
@@ -86,15 +86,18 @@ def mixture(measures: object, weights: object = None, parameters: object = None)
     >>> ec.mixture([ec.legendre("x"), ec.chebyshev("x")], ["1 - t", "t"], parameters="t").moment(2)
     t/6 + 1/3
     """
-    parts = _measures(measures)
+    parts = read_measures(measures)
     values = (
         [sympy.Rational(1, len(parts))] * len(parts) if weights is None else sequence(weights, "the weights")
     )
     if len(values) != len(parts):
         raise ChristoffelError(f"there are {len(parts)} measures but {len(values)} weights")
-    variables, extra = _variables(parts[0]), _parameters(parts, declare(parameters, "the parameters", values))
+    variables, extra = (
+        variables_of(parts[0]),
+        shared_parameters(parts, declare(parameters, "the parameters", values)),
+    )
     for part in parts:
-        if odd := variables.keys() ^ _variables(part).keys():
+        if odd := variables.keys() ^ variables_of(part).keys():
             raise ChristoffelError(
                 f"the measures of a mixture need the same variables; not all have {min(odd)}"
             )

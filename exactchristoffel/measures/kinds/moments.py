@@ -19,7 +19,7 @@ from ..measure import Measure, all_symbols
 from ..source import Positivity, Source
 
 
-class MomentTable(Source):
+class KnownMoments(Source):
     positivity = Positivity.UNKNOWN
     knows_graph = False
 
@@ -65,7 +65,7 @@ class MomentTable(Source):
         return Quotient.value(*self._moment((0,) * len(self.variables)), plain_symbols(self.parameters))
 
     def subs(self, values: Mapping[str, fmpq]) -> Source:
-        return MomentTable(self.variables, self.lookup, self.parameters, {**self.values, **values})
+        return KnownMoments(self.variables, self.lookup, self.parameters, {**self.values, **values})
 
 
 def from_moments(variables: object, moments: Any, parameters: object = None) -> Measure:
@@ -91,4 +91,4 @@ def from_moments(variables: object, moments: Any, parameters: object = None) -> 
             table[exponent] = value
     extra = declare(parameters, "the parameters", () if callable(moments) else table.values())
     known = all_symbols(symbols, extra)
-    return Measure(MomentTable(names, moments if callable(moments) else table.get, tuple(extra), {}), known)
+    return Measure(KnownMoments(names, moments if callable(moments) else table.get, tuple(extra), {}), known)

@@ -16,7 +16,7 @@ from ...geometry.sets import NestedSet
 from ...integration.factoring import Factored
 from ...integration.products import product_moments
 from ...settings import check_limit, limit
-from ..combining import _measures, _parameters, _variables
+from ..combining import read_measures, shared_parameters, variables_of
 from ..formulas import Cases, product_of
 from ..measure import Measure, all_symbols
 from ..patches import Patch
@@ -81,9 +81,11 @@ def product(*measures: Any) -> Measure:
     >>> cylinder.mass, cylinder.moment((2, 0, 2))
     (2*pi, 1/12)
     """
-    parts = _measures(
+    parts = read_measures(
         measures[0] if len(measures) == 1 and not isinstance(measures[0], Measure) else measures
     )
-    check_distinct((name for part in parts for name in _variables(part)), "the variables of the product")
-    variables = {name: symbol for part in parts for name, symbol in _variables(part).items()}
-    return Measure(Product([part._source for part in parts]), all_symbols(variables, _parameters(parts)))
+    check_distinct((name for part in parts for name in variables_of(part)), "the variables of the product")
+    variables = {name: symbol for part in parts for name, symbol in variables_of(part).items()}
+    return Measure(
+        Product([part._source for part in parts]), all_symbols(variables, shared_parameters(parts))
+    )

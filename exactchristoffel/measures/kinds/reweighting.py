@@ -14,21 +14,21 @@ from ...geometry.piecewise import Piece, Pieces, integrate_out
 from ...geometry.sets import NestedSet
 from ...integration.factoring import Factored, factor_density
 from ...integration.products import weighted_moments
-from ...integration.regions import Reader
+from ...integration.regions import RegionReader
 from ...integration.signs.densities import Sign
 from ...reading.expressions import read_quotient
 from ...reading.flags import read_flag
 from ...reading.names import declare
 from ...reading.parser import parse
 from ...settings import check_limit
-from ..combining import _parameters, _variables
+from ..combining import shared_parameters, variables_of
 from ..formulas import Cases, NoDensityError, plain_expr, plain_symbols, product_of
 from ..measure import Measure, all_symbols, check_measure
 from ..patches import Patch, SignedDensity
 from ..source import Source
 from ..typed import Assumptions, Typed
 from ..weights import check_weight, weight_patches
-from .density import Density
+from .density import FactoredDensity
 
 
 class Reweighted(Source):
@@ -42,7 +42,7 @@ class Reweighted(Source):
         self.weight = weight._replace(box={})
         self.sign = check_weight(base, self.weight, self.parameters)
         known = base.factored()
-        self.density = None if known is None else Density(self.variables, known.times(self.weight))
+        self.density = None if known is None else FactoredDensity(self.variables, known.times(self.weight))
         mean = self._mean.cancelled()
         if not mean.names and mean({}) <= 0:
             raise ChristoffelError(f"the weight has the mean {mean({})}, which is not positive")
@@ -80,7 +80,7 @@ class Reweighted(Source):
         return self.density.factored() if self.density else None
 
     @property
-    def _by_messages(self) -> Density | None:
+    def _by_messages(self) -> FactoredDensity | None:
         return self.density if self.density and not self.density.factored().proportional else None
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
@@ -95,7 +95,7 @@ class Reweighted(Source):
     @cached_property
     def _mean(self) -> Quotient:
         if self._by_messages and (known := self.base.factored()):
-            return Quotient.of(self._by_messages.total, Density(self.variables, known).total)
+            return Quotient.of(self._by_messages.total, FactoredDensity(self.variables, known).total)
         names = (
             tuple(name for name in self._expanded.degrees if name not in self.parameters)
             or self.variables[:1]
@@ -146,8 +146,8 @@ def reweighted(
     >>> nu.mass, nu.moment(2)
     (1/2, 1/4)
     """
-    extra = _parameters([check_measure(measure)], declare(parameters, "the parameters", [weight]))
-    symbols = all_symbols(_variables(measure), extra)
+    extra = shared_parameters([check_measure(measure)], declare(parameters, "the parameters", [weight]))
+    symbols = all_symbols(variables_of(measure), extra)
     for poly, power in read_quotient(weight, "the weight", symbols).powers:
         if power < 0 and poly.degrees:
             raise ChristoffelError(
@@ -157,7 +157,7 @@ def reweighted(
     typed = Typed(
         assumptions.on_parameters(extra),
         parse(weight, "the weight", symbols),
-        Reader(tuple(extra), {}),
+        RegionReader(tuple(extra), {}),
         read_flag(assume_nonnegative, "assume_nonnegative"),
     )
     source = Reweighted(measure._source, typed)

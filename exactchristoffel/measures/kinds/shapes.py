@@ -17,13 +17,13 @@ from ...geometry.cones import generators
 from ...geometry.piecewise import Piece
 from ...geometry.polygons import trapezoids
 from ...integration.factoring import Factored
-from ...integration.messages import Factor
+from ...integration.messages import Potential
 from ...reading.containers import is_collection, is_frame, sequence
 from ...reading.expressions import read_number
 from ...reading.names import declare, in_order
 from ...reading.points import read_points
 from ..measure import Measure, all_symbols
-from .density import Density, typed_measure
+from .density import FactoredDensity, typed_measure
 
 
 def _corners(item: object) -> list[Any]:
@@ -144,4 +144,4 @@ def histogram(variables: object, edges: object, counts: object) -> Measure:
             pieces.append(Piece(SPACE.union(*(cell for cell, _ in sides)), Poly.of(count)))
     if not pieces:
         raise ChristoffelError("every count is 0, so the histogram has mass 0")
-    return Measure(Density(names, Factored(Poly.of(1), [Factor(names, pieces)], {})), symbols)
+    return Measure(FactoredDensity(names, Factored(Poly.of(1), [Potential(names, pieces)], {})), symbols)

@@ -10,7 +10,7 @@ from ...algebra.names import check_distinct
 from ...errors import ChristoffelError
 from ..containers import sequence
 
-Columns = tuple[list[str] | None, list[Any]]
+NamedColumns = tuple[list[str] | None, list[Any]]
 """The names of the columns, if they have any, and their cells."""
 
 
@@ -55,7 +55,7 @@ def is_record(row: object) -> bool:
     return isinstance(row, Mapping) or index_of(row) is not None
 
 
-def _from_mapping(data: Mapping[Any, Any]) -> Columns:
+def _from_mapping(data: Mapping[Any, Any]) -> NamedColumns:
     index = index_of(next(iter(data.values()), None))
     cells = [aligned(column, index, f"the column {label!r}") for label, column in data.items()]
     for label, column in zip(data, cells):
@@ -66,7 +66,7 @@ def _from_mapping(data: Mapping[Any, Any]) -> Columns:
     return _names(list(data)), cells
 
 
-def _from_records(rows: Sequence[Any]) -> Columns:
+def _from_records(rows: Sequence[Any]) -> NamedColumns:
     records = []
     labels: dict[str, object] = {}
     for i, row in enumerate(rows, 1):
@@ -80,7 +80,7 @@ def _from_records(rows: Sequence[Any]) -> Columns:
     return _names(list(labels.values())), [[record.get(name) for record in records] for name in labels]
 
 
-def _from_rows(samples: Sequence[Any]) -> Columns:
+def _from_rows(samples: Sequence[Any]) -> NamedColumns:
     rows = [
         column_cells(row, "a sample") if np.iterable(row) and not isinstance(row, str) else [row]
         for row in samples
@@ -91,7 +91,7 @@ def _from_rows(samples: Sequence[Any]) -> Columns:
     return None, list(zip(*rows))
 
 
-def columns_of(data: Any) -> Columns:
+def columns_of(data: Any) -> NamedColumns:
     if isinstance(data, Mapping):
         return _from_mapping(data)
     if hasattr(data, "columns"):

@@ -21,7 +21,7 @@ _EPSILON = "\0epsilon"
 _SOLVES_BEFORE_COEFFICIENTS = 4
 
 
-class Factor:
+class ChristoffelPolynomial:
     def __init__(self, source: Source, names: Names, basis: Basis) -> None:
         basis.check_size(names)
         self.source, self.names, self.basis = source, names, basis
