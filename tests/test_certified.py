@@ -8,6 +8,7 @@ from flint import ctx
 from sympy import Rational
 
 import exactchristoffel as ec
+from exactchristoffel.functions.function import variant_of
 from tests.oracles import box, chain_density, numbered
 from tests.test_fast_path import L_SHAPE, SHIFTED_HOURGLASS
 
@@ -86,7 +87,7 @@ def test_floats_and_membership_need_no_exact_coefficients():
     assert close(gamma.log([point])[0], level, True)
     assert gamma.sublevel(level).contains([point, [2] * 30]).tolist() == [True, False]
     assert point not in gamma.sublevel(level - Rational(1, 10**3000))
-    assert not any(factor.matrix.terms for factor in gamma._assembly.factors.values())
+    assert not any(own.moment_matrix.known_coefficients for own in variant_of(gamma).polynomials.values())
 
 
 def test_a_grid_through_a_centre_that_is_no_float():

@@ -11,13 +11,13 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 import exactchristoffel as ec
 from exactchristoffel import parallel
-from exactchristoffel.linalg import gram
+from exactchristoffel.functions.function import variant_of
+from exactchristoffel.linalg import routes, thresholds
 from exactchristoffel.linalg.definiteness import is_positive_definite
 from exactchristoffel.linalg.hankel import Hankel
-from exactchristoffel.linalg.modular import lifting
 from exactchristoffel.linalg.modular import remainders as modular
 from exactchristoffel.linalg.modular.reconstruction import likely_denominator, primes, recover
-from exactchristoffel.verify.identities import by_plain_inverse
+from exactchristoffel.verify.identities import by_dense_route
 from tests.oracles import box, chain_density, exponents, numbered
 from tests.programs import interrupted, missing
 
@@ -45,36 +45,37 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_against_the_plain_inverse(case):
-    fast, plain = ec.christoffel(*CASES[case]), by_plain_inverse(ec.christoffel(*CASES[case]))
+    fast, plain = ec.christoffel(*CASES[case]), by_dense_route(ec.christoffel(*CASES[case]))
     point = ["-7/3", "2/5", 1, 0, 2, 3][: len(fast.variables)]
     assert fast(point) == plain(point)
     assert fast.regularized("1/3")(point) == plain.regularized("1/3")(point)
     assert fast == plain
     assert fast.regularized() == plain.regularized()
-    (matrix,) = (factor.matrix for factor in fast._assembly.factors.values())
-    assert fmpq_mat(matrix.inverse.entries) / matrix.inverse.denominator == fmpq_mat(matrix.rows()).inv()
+    matrix = variant_of(fast).definition.definite_matrix
+    entries, denominator, _ = routes.inverse(matrix)
+    assert fmpq_mat(entries) / denominator == fmpq_mat(matrix.rows()).inv()
 
 
 def test_mirrors_are_found_about_the_centre():
-    (factor,) = ec.christoffel(SHIFTED_HOURGLASS, 5, "coordinatewise")._assembly.factors.values()
-    assert (factor.matrix.centre, len(factor.matrix.blocks)) == ([fmpq(1, 3), -5], 4)
+    matrix = variant_of(ec.christoffel(SHIFTED_HOURGLASS, 5, "coordinatewise")).definition.definite_matrix
+    assert (matrix.centre, len(matrix.classes)) == ([fmpq(1, 3), -5], 4)
 
 
 def test_equal_marginals_are_computed_once(monkeypatch):
-    names, calls, compute = numbered(9), [], gram._coefficients
+    names, calls, compute = numbered(9), [], routes._compute_coefficients
     measure = ec.measure(names, box(names), chain_density(names))
-    monkeypatch.setattr(gram, "_coefficients", lambda *arguments: calls.append(1) or compute(*arguments))
-    shared = ec.rational_christoffel(measure, 2).regularized()
-    assert (
-        shared.coefficients()
-        == by_plain_inverse(ec.rational_christoffel(measure, 2)).regularized().coefficients()
+    monkeypatch.setattr(
+        routes, "_compute_coefficients", lambda *arguments: calls.append(1) or compute(*arguments)
     )
+    shared = ec.rational_christoffel(measure, 2).regularized()
+    shared.coefficients()
     assert len(calls) == 4 + 4
+    assert shared.coefficients() == by_dense_route(shared).coefficients()
 
 
 def test_unlucky_primes(monkeypatch):
     """The first primes divide the determinant. With the second right side they do not show in the solution."""
-    monkeypatch.setattr(lifting, "_LEAST_ROWS_LIFTED", 0)
+    monkeypatch.setattr(thresholds, "LEAST_ROWS_LIFTED", 0)
     p, q, r, s = (fmpz(prime) for prime, _ in zip(primes(), range(4)))
     system = Hankel([(0,), (1,)], {(0,): p * q * r * s, (1,): fmpz(0), (2,): fmpz(3)})
     for right in ([[1, 2], [3, 4]], [[p * q * r * s, 0], [1, 1]]):

@@ -229,21 +229,29 @@ ZERO = Poly.of(0)
 ONE = Poly.of(1)
 
 
-def _balanced(operation: Callable[[T, T], T], items: list[T]) -> T:
-    """Combine in pairs, since folding from the left takes quadratic time."""
-    while len(items) > 1:
-        items = [
-            operation(*items[i : i + 2]) if i + 1 < len(items) else items[i] for i in range(0, len(items), 2)
-        ]
-    return items[0]
+def in_pairs(operation: Callable[[T, T], T], items: Iterable[T], empty: T) -> T:
+    """Combine the items in a balanced tree, since folding from the left takes quadratic time.
+
+    Parts of equal size are joined as they arrive, so that few are held at once.
+    """
+    stack: list[T] = []
+    for count, item in enumerate(items, 1):
+        while count % 2 == 0:
+            item = operation(stack.pop(), item)
+            count //= 2
+        stack.append(item)
+    result = stack.pop() if stack else empty
+    while stack:
+        result = operation(stack.pop(), result)
+    return result
 
 
 def total(terms: Iterable[Scalar]) -> Scalar:
-    return _balanced(add, list(terms) or [fmpq(0)])
+    return in_pairs(add, terms, fmpq(0))
 
 
 def product(factors: Iterable[Scalar]) -> Scalar:
-    return _balanced(mul, list(factors) or [fmpq(1)])
+    return in_pairs(mul, factors, fmpq(1))
 
 
 def monomial(powers: Mapping[str, int]) -> Poly:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Generic, Self, TypeVar
 
 import sympy
 from flint import fmpq
@@ -21,11 +22,27 @@ def expand(powers: Iterable[tuple[Poly, int]], what: str) -> Poly:
     return Poly.of(product(poly**power for poly, power in powers))
 
 
-@dataclass(frozen=True)
-class Quotient:
-    """A product of polynomials to positive and negative powers. It is multiplied out only on request."""
+T = TypeVar("T")
 
-    powers: tuple[tuple[Poly, int], ...] = ()
+
+@dataclass(frozen=True)
+class FormalProduct(Generic[T]):
+    """Things raised to positive and negative powers. Multiplying and dividing only lists them."""
+
+    powers: tuple[tuple[T, int], ...] = ()
+
+    def __mul__(self, other: Self) -> Self:
+        return type(self)(self.powers + other.powers)
+
+    def __truediv__(self, other: Self) -> Self:
+        return self * other**-1
+
+    def __pow__(self, exponent: int) -> Self:
+        return type(self)(tuple((base, power * exponent) for base, power in self.powers if exponent))
+
+
+class Quotient(FormalProduct[Poly]):
+    """A product of polynomials to positive and negative powers. It is multiplied out only on request."""
 
     @staticmethod
     def of(top: Scalar, bottom: Scalar = ONE) -> Quotient:
@@ -46,12 +63,6 @@ class Quotient:
             sums[bottom].append(top)
         tops, bottom = common_form([(total(tops), bottom) for bottom, tops in sums.items()])
         return Quotient.of(total(tops), bottom)
-
-    def __mul__(self, other: Quotient) -> Quotient:
-        return Quotient(self.powers + other.powers)
-
-    def __pow__(self, exponent: int) -> Quotient:
-        return Quotient(tuple((poly, power * exponent) for poly, power in self.powers if exponent))
 
     @property
     def names(self) -> list[str]:

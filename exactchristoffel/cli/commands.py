@@ -10,9 +10,10 @@ from ..formats.export import export
 from ..formats.model import example_names, example_text
 from ..functions.basis import Basis
 from ..functions.build import christoffel
-from ..functions.function import ChristoffelFunction
+from ..functions.function import ChristoffelFunction, variant_of
 from ..functions.matrix import moment_matrix
 from ..measures.markov.tree import measure_tree
+from ..measures.measure import source_of
 from ..printing.text import expression_text, polynomial_text
 from ..reading.tables.selection import select_rows
 from ..reading.tables.spreadsheet import sheet_text
@@ -56,7 +57,10 @@ def moments(options: Namespace) -> tuple[str, int]:
         return export(shown, options.format, name=options.name, width=options.width), 0
     if options.format != "text" or options.width is not None:
         raise ChristoffelError("a list of moments is text; add --matrix for another format")
-    names, basis = measure._source.variables, Basis.read(options.n, options.basis, measure._source.variables)
+    names, basis = (
+        source_of(measure).variables,
+        Basis.read(options.n, options.basis, source_of(measure).variables),
+    )
     check_limit("degree", basis.n, "the degree n")
     check_limit("terms", basis.size(names) * len(names), "the table of moments")
     exponents = basis.exponents(names)
@@ -97,7 +101,7 @@ def score(options: Namespace) -> tuple[str, int]:
     table = read_table(options.points, given["separator"], given["header"]) if options.points else samples
     if table is None or table.sheet is None:
         raise ChristoffelError("name the CSV file to score with --points")
-    variables = model.measure._source.variables
+    variables = source_of(model.measure).variables
     if samples:
         places = table.places_like(
             samples, samples.chosen(settings.get("columns"), settings.get("weights")), variables
@@ -108,7 +112,7 @@ def score(options: Namespace) -> tuple[str, int]:
         table, places, decimal=given["decimal"], missing=given["missing"], totals=given["totals"]
     )
     logs = function.log(list(zip(*values)))
-    name = fresh(f"log_{function._formula.letter}", table.names)
+    name = fresh(f"log_{variant_of(function).letter}", table.names)
     return sheet_text(table.sheet, name, dict(zip(rows, logs.tolist())), mark), 0
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from .. import plot as plots
 from ..errors import ChristoffelError
 from ..functions.build import christoffel
+from ..functions.function import variant_of
 from ..measures.markov.tree import measure_tree
 from ..plot.canvas import Axes, save_figure
 from ..reading.names import listed
@@ -62,7 +63,7 @@ def _draw(options: Namespace) -> Axes:
     function = function if options.eps is None else function.regularized(options.eps)
     names = options.variables
     if names and len(names) == 1:  # Either one name with spaces, or names between spaces.
-        names = listed(names[0], function._formula.variables, "--variables")
+        names = listed(names[0], variant_of(function).variables, "--variables")
     view: dict[str, Any] = {"variables": names, "at": assignments(options.at)}
     if text := options.window:
         view["window"] = (

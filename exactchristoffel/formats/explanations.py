@@ -7,7 +7,7 @@ import sympy
 
 from ..errors import ChristoffelError
 from ..functions.display.notation import Equation, bracketed
-from ..printing.explanation import Explanation, Heading, Tabular, Value
+from ..printing.explanation import Explanation, Heading, Tabular, Value, paragraphs_of
 from ..printing.latex import breakable_digits, expression_latex, text_latex, width
 from ..reading.expressions import read_quotient
 from .latex import equation_latex, value_parts
@@ -78,7 +78,7 @@ def _ragged(latex: str) -> str:
 def explanation_latex(account: Explanation, line: float) -> str:
     """The fragment for lines of this many digits."""
     texts = []
-    for part in account._paragraphs():
+    for part in paragraphs_of(account):
         if isinstance(part, Heading):
             # A sectioning command would not do: beamer has no \paragraph.
             texts += [r"\par\medskip", _ragged(rf"\textbf{{{text_latex(part.text)}.}}") + r"\nopagebreak"]

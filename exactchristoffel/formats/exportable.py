@@ -6,13 +6,14 @@ from typing import NamedTuple
 import sympy
 
 from ..algebra.names import Names
-from ..algebra.polynomial import Poly
+from ..algebra.polynomial import Poly, monomial
 from ..algebra.quotient import Quotient, common_form
 from ..errors import ChristoffelError
 from ..functions.display.formula import Formula
-from ..functions.function import ChristoffelFunction
-from ..functions.matrix import MomentMatrix
-from ..functions.sublevel import SublevelSet
+from ..functions.function import ChristoffelFunction, variant_of
+from ..functions.matrix import MomentMatrix, entries_of, polynomial_of, title_of
+from ..functions.sublevel import SublevelSet, level_of
+from ..printing.text import polynomial_text
 from ..reading.expressions import read_quotient
 from ..reading.names import check_one_symbol_per_name
 
@@ -39,15 +40,23 @@ class PolynomialMatrix(NamedTuple):
 Exportable = Formula | PolynomialMatrix | Quotient
 
 
+def _description(matrix: MomentMatrix) -> list[str]:
+    names = polynomial_of(matrix).variables
+    basis = ", ".join(polynomial_text(monomial(dict(zip(names, e))), names) for e in matrix.exponents)
+    return [title_of(matrix).capitalize(), "The measure is normalised to mass 1.", f"Basis: {basis}"]
+
+
 def exportable_of(value: object) -> Exportable:
-    if isinstance(value, ChristoffelFunction | SublevelSet):
-        return value._formula
+    if isinstance(value, ChristoffelFunction):
+        return Formula(variant_of(value))
+    if isinstance(value, SublevelSet):
+        return Formula(variant_of(value.function), level_of(value))
     if isinstance(value, MomentMatrix):
-        rows, denominator = value._entries()
+        rows, denominator = entries_of(value)
         parameters = tuple(parameter.name for parameter in value.measure.parameters)
         entries = [list(map(Poly.of, row)) for row in rows]
         return PolynomialMatrix(
-            entries, Poly.of(denominator), parameters, value._description(), value.inverted
+            entries, Poly.of(denominator), parameters, _description(value), value.inverted
         )
     if isinstance(value, sympy.MatrixBase) and len(value):
         check_one_symbol_per_name(value.atoms(sympy.Symbol))

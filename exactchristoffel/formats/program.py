@@ -69,7 +69,7 @@ class Program:
         self._variables: Names = ()
         self._epsilon = None
         if isinstance(subject, Formula):
-            subject.assembly.check_rational("a script")
+            subject.variant.refuse_irrational_factor("a script")
             self._original, self._description = subject.arguments, subject.description()
             self._variables, self._epsilon = subject.variables, subject.epsilon
             for factor in subject.factors():
@@ -81,7 +81,7 @@ class Program:
                 self._labels[factor.numerator] = f"Lambda on {own}" + ", times its denominator" * bool(
                     factor.denominator.degrees
                 )
-            quotients = list(subject.sides()) if self.is_set else [subject.assembly.quotient()]
+            quotients = list(subject.sides()) if self.is_set else [subject.variant.quotient()]
         elif isinstance(subject, PolynomialMatrix):
             self._original, self._description = subject.arguments, subject.description
             quotients = [Quotient.of(1, subject.denominator)]

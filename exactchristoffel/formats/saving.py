@@ -7,24 +7,26 @@ from typing import Any
 
 import sympy
 
+from .. import linalg
 from ..algebra.names import Names, Symbols, check_distinct
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar
 from ..errors import ChristoffelError, context, shorten
 from ..files import FilePath, read_text, write_text
-from ..functions.assembly import Assembly
 from ..functions.basis import KINDS, Basis
-from ..functions.function import ChristoffelFunction
-from ..functions.matrix import MomentMatrix
+from ..functions.function import ChristoffelFunction, variant_of
+from ..functions.matrix import MomentMatrix, polynomial_of
 from ..functions.polynomial import ChristoffelPolynomial
-from ..functions.sublevel import SublevelSet
+from ..functions.rational import RationalFunction
+from ..functions.sublevel import SublevelSet, level_of
+from ..functions.variant import Variant
 from ..geometry.cells import SPACE, cell_where, polynomials
 from ..geometry.piecewise import Piece, Pieces
 from ..graphs.junction_tree import JunctionTree
 from ..integration.factoring import Factored
 from ..integration.messages import Potential
-from ..linalg.gram import Coefficients, pair_sums
+from ..linalg.gram import pair_sums
 from ..measures.kinds.stored import Stored
-from ..measures.measure import Measure, all_symbols
+from ..measures.measure import Measure, all_symbols, source_of
 from ..measures.patches import SignedDensity, sign_block
 from ..measures.source import Positivity, Source
 from ..reading.names import declare, lookup
@@ -33,7 +35,6 @@ from ..settings import check_limit, limit, limits
 
 VERSION = 1
 Saved = ChristoffelFunction | SublevelSet | MomentMatrix
-_OPTIONS = ("rational", "assumed", "estimate", "normalized")
 
 
 def _checksum(content: object) -> str:
@@ -73,7 +74,7 @@ def _read_poly(data: Any, known: Collection[str]) -> Poly:
 
 
 def _write_symbol(symbol: sympy.Symbol) -> dict[str, Any]:
-    return {"name": symbol.name, "assumptions": dict(symbol._assumptions_orig)}
+    return {"name": symbol.name, "assumptions": dict(symbol.assumptions0)}
 
 
 def _read_symbol(data: Any) -> sympy.Symbol:
@@ -135,7 +136,7 @@ def _write_nonnegative(source: Source) -> list[dict[str, Any]]:
 def _write_measure(
     measure: Measure, factors: list[ChristoffelPolynomial], mass: tuple[Poly, Poly]
 ) -> dict[str, Any]:
-    source, basis = measure._source, factors[0].basis
+    source, basis = source_of(measure), factors[0].basis
     return {
         "variables": list(map(_write_symbol, measure.variables)),
         "parameters": list(map(_write_symbol, measure.parameters)),
@@ -145,7 +146,9 @@ def _write_measure(
             "degrees": basis.degrees,
             "monomials": list(basis.monomials),
         },
-        "moments": [{"variables": list(f.names), "values": _write_terms(f.unchecked.table)} for f in factors],
+        "moments": [
+            {"variables": list(f.variables), "values": _write_terms(f.moment_matrix.table)} for f in factors
+        ],
         "mass": list(map(_write_scalar, mass)),
         "positivity": source.positivity.name.lower(),
         "conditions": list(map(_write_scalar, source.conditions)),
@@ -157,29 +160,29 @@ def _write(value: object) -> dict[str, Any]:
     if isinstance(value, SublevelSet):
         return _write(value.function) | {
             "object": "sublevel set",
-            "level": _write_value(value._level, value._symbol),
+            "level": _write_value(level_of(value), value.level if value.level.is_Symbol else None),
         }
     if isinstance(value, MomentMatrix):
-        measure = _write_measure(value.measure, [value._factor], (ONE, ONE))
+        measure = _write_measure(value.measure, [polynomial_of(value)], (ONE, ONE))
         return {"object": "moment matrix", "inverted": value.inverted, **measure}
     if not isinstance(value, ChristoffelFunction):
         raise ChristoffelError(
             f"a function, a sublevel set or a moment matrix can be saved, not {shorten(repr(value))}"
         )
-    assembly = value._assembly
-    assembly.check_rational("saving")
-    assembly.forms()
-    terms = [
-        factor.matrix.coefficients(regularized=bool(assembly.side)) for factor in assembly.factors.values()
-    ]
+    variant = variant_of(value)
+    variant.refuse_irrational_factor("saving")
+    variant.prepare_formulas()
+    polynomials, tree = list(variant.polynomials.values()), variant.tree
+    terms = [linalg.coefficients(own.definite_matrix, regularized=bool(variant.side)) for own in polynomials]
     return {
         "object": "function",
-        **{option: bool(getattr(assembly, option)) for option in _OPTIONS},
-        "epsilon": _write_value(assembly.epsilon, value._epsilon),
-        "tree": {key: getattr(assembly.tree, key) for key in ("cliques", "parents", "added_edges")},
-        **_write_measure(
-            value.measure, list(assembly.factors.values()), assembly.mass[0].expanded("the mass")
-        ),
+        "rational": not variant.is_polynomial,
+        "assumed": variant.assumed,
+        "estimate": variant.estimate,
+        "normalized": variant.normalized,
+        "epsilon": _write_value(variant.epsilon, variant.epsilon_symbol),
+        "tree": {"cliques": tree.cliques, "parents": tree.parents, "added_edges": tree.added_edges},
+        **_write_measure(value.measure, polynomials, variant.mass[0].expanded("the mass")),
         "coefficients": [
             {"numerators": _write_terms(top), "denominator": _write_scalar(bottom)} for top, bottom in terms
         ],
@@ -214,29 +217,36 @@ def _read_measure(data: Any) -> tuple[Measure, Basis]:
 
 def _read(data: Any) -> Saved:
     measure, basis = _read_measure(data)
+    source = source_of(measure)
     if data["object"] == "moment matrix":
         return MomentMatrix(
             measure,
-            ChristoffelPolynomial(measure._source, measure._source.variables, basis),
+            ChristoffelPolynomial(source, source.variables, basis),
             data["inverted"],
         )
     cliques, parents, added = (data["tree"][key] for key in ("cliques", "parents", "added_edges"))
     tree = JunctionTree(tuple(map(tuple, cliques)), tuple(parents), tuple(map(tuple, added)))
-    assembly = Assembly.build(measure, tree, basis, **{option: data[option] for option in _OPTIONS})
-    if [list(names) for names in assembly.factors] != [item["variables"] for item in data["moments"]] or {
-        name for clique in cliques for name in clique
-    } != set(measure._source.variables):
+    along_tree = RationalFunction.of(source, tree, basis, assumed=data["assumed"])
+    same_groups = [list(names) for names in along_tree.polynomials] == [
+        item["variables"] for item in data["moments"]
+    ]
+    if not same_groups or {name for clique in cliques for name in clique} != set(source.variables):
         raise ChristoffelError("the tree does not match the variables and the moments")
-    function = ChristoffelFunction(measure, assembly)
+    definition = along_tree if data["rational"] else along_tree.polynomials[source.variables]
+    variant = Variant(measure, definition, estimate=data["estimate"], normalized=data["normalized"])
+    function = ChristoffelFunction(variant.checked())
     if data["epsilon"] is not None:
         function = function.regularized(_read_value(data["epsilon"]))
-    regularized, known = bool(function._assembly.side), [symbol.name for symbol in measure.parameters]
-    for factor, item in zip(assembly.factors.values(), data["coefficients"], strict=True):
-        numerators = _read_terms(item["numerators"], len(factor.names) + regularized, known)
-        terms = Coefficients(numerators, _read_scalar(item["denominator"], known))
+    regularized, known = bool(variant_of(function).side), variant.parameters
+    for polynomial, item in zip(variant.polynomials.values(), data["coefficients"], strict=True):
+        numerators = _read_terms(item["numerators"], len(polynomial.variables) + regularized, known)
+        terms = linalg.Coefficients(numerators, _read_scalar(item["denominator"], known))
         # For a custom basis, release 0.1.0 could save one clique's coefficients as another's. Its moments
         # are right, so coefficients that are not adopted are computed again from those.
-        if not factor.unchecked.adopt(terms, regularized=regularized) and basis.kind != "custom":
+        if (
+            not linalg.adopt(polynomial.moment_matrix, terms, regularized=regularized)
+            and basis.kind != "custom"
+        ):
             raise ChristoffelError("the coefficients are not those of the moments")
     return function.sublevel(_read_value(data["level"])) if data["object"] == "sublevel set" else function
 

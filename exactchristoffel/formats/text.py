@@ -52,15 +52,15 @@ def _factor_name(variables: Names) -> str:
 def _product(formula: Formula, sign: int, constant: Scalar) -> list[str]:
     terms = fraction_text(Poly.of(constant), ONE)
     factors = [] if constant == 1 else [" ".join(_bracketed(terms) if len(terms) > 1 else terms)]
-    for names, power in formula.assembly.powers.items():
+    for names, power in formula.powers.items():
         if power * sign > 0:
             factors.append(_factor_name(names) + f"^{abs(power)}" * (abs(power) > 1))
     return ["* " * (i > 0) + factor for i, factor in enumerate(factors)]
 
 
 def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
-    assembly = formula.assembly
-    head = name if name and formula.level is None else "estimate" if assembly.estimate else formula.letter
+    variant = formula.variant
+    head = name if name and formula.level is None else "estimate" if variant.estimate else formula.letter
     head = fresh(head, formula.arguments)
     alone = formula.is_single
     for factor in formula.factors():
@@ -72,8 +72,8 @@ def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
     if not alone:
         top, bottom = formula.scale()
         above, below = _product(formula, 1, top) or ["1"], _product(formula, -1, bottom)
-        if assembly.unit != 1:
-            above.append(f"* ({expression_text(assembly.unit).replace('**', '^')})")
+        if variant.unit != 1:
+            above.append(f"* ({expression_text(variant.unit).replace('**', '^')})")
         single = len(below) == 1 and "*" not in below[0] and "/" not in below[0]
         yield [f"{head} =", *above, *(["/ " + below[0]] if single else below and _bracketed(below, "/ "))]
     if formula.level is not None:

@@ -1,13 +1,14 @@
 """The two entry points: the Christoffel polynomial, and the rational Christoffel function."""
 
 from ..errors import context
-from ..graphs.junction_tree import JunctionTree
 from ..measures.markov.tree import measure_tree
-from ..measures.measure import Measure, check_measure
+from ..measures.measure import Measure, source_of
 from ..reading.flags import read_flag
-from .assembly import Assembly
 from .basis import Basis
 from .function import ChristoffelFunction
+from .polynomial import ChristoffelPolynomial
+from .rational import RationalFunction
+from .variant import Variant
 
 
 def christoffel(
@@ -24,16 +25,10 @@ def christoffel(
     >>> ec.christoffel(hourglass, 1, basis="coordinatewise").as_expr()
     9*x**2*y**2 + 6*x**2 + 2*y**2 + 1
     """
-    source = check_measure(measure)._source
-    tree = JunctionTree((source.variables,), ())
-    assembly = Assembly.build(
-        measure,
-        tree,
-        Basis.read(n, basis, source.variables),
-        rational=False,
-        normalized=read_flag(normalized, "normalized"),
-    )
-    return ChristoffelFunction(measure, assembly)
+    source = source_of(measure)
+    polynomial = ChristoffelPolynomial(source, source.variables, Basis.read(n, basis, source.variables))
+    variant = Variant(measure, polynomial, normalized=read_flag(normalized, "normalized"))
+    return ChristoffelFunction(variant.checked())
 
 
 def rational_christoffel(
@@ -56,13 +51,12 @@ def rational_christoffel(
     >>> Gamma.tree.cliques, Gamma(("1/4", "1/2", "3/4"))
     (((x, y), (y, z)), 5501869960335/647212500992)
     """
-    source = check_measure(measure)._source
+    source = source_of(measure)
     space = Basis.read(n, basis, source.variables)
     tree, assumed = measure_tree(
         measure, graph, order, assume_markov=read_flag(assume_markov, "assume_markov")
     )
     hint = '. No graph can be read off samples or moments: pass a graph, or graph="chow-liu"'
     with context(after=hint if graph is None and not source.knows_graph and len(tree.cliques[0]) > 3 else ""):
-        return ChristoffelFunction(
-            measure, Assembly.build(measure, tree, space, rational=True, assumed=assumed)
-        )
+        definition = RationalFunction.of(source, tree, space, assumed=assumed)
+        return ChristoffelFunction(Variant(measure, definition).checked())

@@ -2,12 +2,16 @@
 
 from flint import fmpq_mat
 
+from .. import linalg
 from ..algebra.names import Names
 from ..algebra.polynomial import Poly
-from ..errors import shorten
+from ..errors import SingularMatrixError, shorten
+from ..graphs.junction_tree import braces
 from ..linalg.gram import Gram
 from ..linalg.matrices import pivot_columns, submatrix
+from ..measures.source import Positivity
 from ..printing.text import polynomial_text
+from .basis import Basis
 
 
 def _few_values(matrix: Gram, names: Names) -> str | None:
@@ -43,14 +47,14 @@ def vanishing_polynomial(matrix: Gram, names: Names) -> Poly:
     return polynomial / polynomial.content()
 
 
-def explain_defect(smallest: Gram, matrix: Gram, names: Names, defect: str, semidefinite: bool) -> str:
-    """Name the cause of a defect of `matrix`. `smallest` is the matrix of the lowest degree that has one."""
+def _explain(smallest: Gram, names: Names, defect: str, semidefinite: bool) -> str:
+    """Name the cause of a defect. `smallest` is the matrix of the lowest degree that has one."""
     if not semidefinite and defect == "singular":
         return "these are the moments of no measure, or of one on a curve or surface of low degree"
     if not semidefinite:
         return "these are not the moments of a positive measure; a density must be negative somewhere"
     general = "there are too few distinct points, or they all lie on a curve or surface of low degree"
-    if matrix.parametric:
+    if smallest.parametric:
         return general
     cause = _few_values(smallest, names)
     if cause is not None:
@@ -61,3 +65,27 @@ def explain_defect(smallest: Gram, matrix: Gram, names: Names, defect: str, semi
         first, second = (name for name in names if name in polynomial.degrees)
         return f"the column {second} repeats the column {first}, since {equation} in every row; leave one out"
     return f"{general}: in every row {equation}"
+
+
+def check_definite(matrix: Gram, names: Names, basis: Basis, known: Positivity) -> None:
+    """Refuse a moment matrix that is not positive definite, with the cause and the highest n that works."""
+    if known == Positivity.DEFINITE:
+        return
+    semidefinite = known == Positivity.SEMIDEFINITE
+    defect = linalg.defect(matrix, semidefinite=semidefinite)
+    if defect is None:
+        return
+    highest, smallest = 0, matrix
+    for n in range(1, basis.n):
+        exponents = basis.cut(n).exponents(names)
+        smaller = Gram(exponents, {own: matrix.table[own] for own in linalg.pair_sums(exponents)})
+        if linalg.defect(smaller, semidefinite=semidefinite) is not None:
+            smallest = smaller
+            break
+        highest = n
+    raise SingularMatrixError(
+        f"the moment matrix of the clique {braces(names)} is {defect} at {basis}: "
+        f"{_explain(smallest, names, defect, semidefinite)}. The highest n that works is {highest}",
+        names,
+        highest,
+    )

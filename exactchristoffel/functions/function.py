@@ -15,19 +15,18 @@ from ..algebra.polynomial import Poly
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
 from ..graphs.junction_tree import JunctionTree, braces
-from ..measures.marginal import Marginal
-from ..measures.measure import Measure, read_values
+from ..measures.measure import Measure, symbols_of
 from ..printing.explanation import for_terminal
 from ..reading.algebraic import Extension
 from ..reading.arguments import number_or_symbol, read_epsilon, read_general_point
-from ..reading.expressions import read_quotient
+from ..reading.expressions import read_number, read_quotient
 from ..reading.names import by_name, check_one_symbol_per_name, select
-from .assembly import Assembly
 from .basis import graded
 from .display.formula import Formula
 from .display.notation import notebook_latex
 from .floats.certified import certified, certified_grid
 from .sublevel import SublevelSet
+from .variant import Variant
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +40,12 @@ class ChristoffelFunction:
     <Christoffel polynomial Lambda, n = 2, total degree, in x>
     """
 
-    measure: Measure
-    _assembly: Assembly
-    _epsilon: sympy.Symbol | None = None
+    _variant: Variant
+
+    @property
+    def measure(self) -> Measure:
+        """The measure that the function belongs to."""
+        return self._variant.measure
 
     @property
     def variables(self) -> tuple[sympy.Symbol, ...]:
@@ -58,44 +60,36 @@ class ChristoffelFunction:
     @property
     def n(self) -> int:
         """The degree of the basis."""
-        return self._assembly.basis.n
+        return self._variant.basis.n
 
     @property
     def basis(self) -> str:
         """The kind of degree: "total", "coordinatewise" or "custom"."""
-        return self._assembly.basis.kind
+        return self._variant.basis.kind
 
     @property
     def epsilon(self) -> sympy.Expr | None:
         """The side of the box of the regularization, or None."""
-        side = self._assembly.epsilon
+        side = self._variant.epsilon
         return None if side is None else Poly.of(side).as_expr(self._symbols)
 
     @property
     def assumed(self) -> bool:
         """Whether the graph is an assumption, which was not checked against the measure."""
-        return self._assembly.assumed
+        return self._variant.assumed
 
     @cached_property
     def tree(self) -> JunctionTree[sympy.Symbol]:
         """The junction tree. That of a polynomial has one clique."""
-        tree, symbols = self._assembly.tree, self._symbols
+        tree, symbols = self._variant.tree, self._symbols
         cliques = tuple(tuple(symbols[name] for name in clique) for clique in tree.cliques)
         return JunctionTree(
             cliques, tree.parents, tuple((symbols[a], symbols[b]) for a, b in tree.added_edges)
         )
 
-    @cached_property
+    @property
     def _symbols(self) -> Symbols:
-        return {**self.measure._symbols, **({self._epsilon.name: self._epsilon} if self._epsilon else {})}
-
-    @cached_property
-    def _formula(self) -> Formula:
-        return Formula(self._assembly, tuple(parameter.name for parameter in self.parameters))
-
-    @cached_property
-    def _unit(self) -> sympy.Expr:
-        return self._assembly.unit.xreplace({sympy.Symbol(p.name): p for p in self.parameters})
+        return self._variant.symbols
 
     def __call__(self, *point: object) -> sympy.Expr:
         """The exact value of equation (19) at a point: a sequence in the order of the variables, or a mapping.
@@ -108,8 +102,8 @@ class ChristoffelFunction:
         (63/25, 12*sqrt(2) + 19, 6*x**2 + 3)
         """
         field = Extension(self._symbols)
-        entries = read_general_point(point[0] if len(point) == 1 else point, self._formula.variables, field)
-        return field.value(self._assembly.at(entries)) * self._unit
+        entries = read_general_point(point[0] if len(point) == 1 else point, self._variant.variables, field)
+        return field.value(self._variant.at(entries)) * self._variant.unit
 
     def log(self, points: object) -> np.ndarray:
         """The natural logarithm at each row of `points`: the score of section 5, every float certified.
@@ -118,7 +112,7 @@ class ChristoffelFunction:
         >>> ec.christoffel(ec.legendre("x"), 30).log([0, 1, 1e300])
         array([2.99853074e+00, 6.86797441e+00, 4.14876771e+04])
         """
-        return certified(self._formula, points, logarithm=True)
+        return certified(self._variant, points, logarithm=True)
 
     def evaluate(self, points: object) -> np.ndarray:
         """The value of equation (19) at each row of `points` as a certified float, or inf past the largest.
@@ -127,7 +121,7 @@ class ChristoffelFunction:
         >>> ec.christoffel(ec.legendre("x", (0, 1)), 12).evaluate([0.9, 1])
         array([ 14.29923391, 169.        ])
         """
-        return certified(self._formula, points, logarithm=False)
+        return certified(self._variant, points, logarithm=False)
 
     def grid(self, axes: object, *, log: bool = False) -> np.ndarray:
         """Certified values of equation (19), or their logarithms, on a grid. Much faster than point by point.
@@ -140,7 +134,7 @@ class ChristoffelFunction:
         array([[ 1.,  4., 13.],
                [ 4., 16., 52.]])
         """
-        return certified_grid(self._formula, axes, logarithm=log)
+        return certified_grid(self._variant, axes, logarithm=log)
 
     def as_expr(self) -> sympy.Expr:
         """The function in sympy, as the product of its factors in equation (19).
@@ -149,9 +143,9 @@ class ChristoffelFunction:
         >>> ec.rational_christoffel(ec.measure("x y", support=["-1 <= x <= 1", "-1 <= y <= 1"]), 1).as_expr()
         (3*x**2 + 1)*(3*y**2 + 1)
         """
-        if len(self._assembly.factors) == 1 and not self.parameters and not self._assembly.estimate:
+        if len(self._variant.polynomials) == 1 and not self.parameters and not self._variant.estimate:
             return self.expand()
-        return self._assembly.quotient().as_expr(self._symbols) * self._unit
+        return self._variant.quotient().as_expr(self._symbols) * self._variant.unit
 
     def expand(self) -> sympy.Expr:
         """Equation (19) as one expanded polynomial over another, in lowest terms, after a size check.
@@ -160,8 +154,10 @@ class ChristoffelFunction:
         >>> ec.rational_christoffel(ec.measure("x y", support=["-1 <= x <= 1", "-1 <= y <= 1"]), 1).expand()
         9*x**2*y**2 + 3*x**2 + 3*y**2 + 1
         """
-        top, bottom = self._assembly.quotient().cancelled().expanded("the expanded function")
-        return (Quotient.of(top, bottom) if bottom.degrees else top).as_expr(self._symbols) * self._unit
+        top, bottom = self._variant.quotient().cancelled().expanded("the expanded function")
+        return (Quotient.of(top, bottom) if bottom.degrees else top).as_expr(
+            self._symbols
+        ) * self._variant.unit
 
     def factor(self, variables: object) -> ChristoffelFunction:
         """The Christoffel polynomial of a clique or separator in equation (19).
@@ -172,22 +168,16 @@ class ChristoffelFunction:
         20*y**2 - 20*y + 6
         """
         names = self._factor_names(variables)
-        assembly = replace(
-            self._assembly,
-            source=Marginal(self._assembly.source, names),
-            tree=JunctionTree((names,), ()),
-            factors={names: self._assembly.factors[names]},
-            rational=False,
-            assumed=False,
-            estimate=False,
+        marginal, polynomial = self.measure.marginal(list(names)), self._variant.polynomials[names]
+        return ChristoffelFunction(
+            replace(self._variant, measure=marginal, definition=polynomial, estimate=False)
         )
-        return replace(self, measure=self.measure.marginal(list(names)), _assembly=assembly)
 
     def _factor_names(self, variables: object) -> Names:
-        chosen = set(select(variables, self._formula.variables, "the factor"))
-        names = tuple(name for name in self._formula.variables if name in chosen)
-        if names not in self._assembly.factors:
-            known = shorten(", ".join(map(braces, self._assembly.factors)), 200)
+        chosen = set(select(variables, self._variant.variables, "the factor"))
+        names = tuple(name for name in self._variant.variables if name in chosen)
+        if names not in self._variant.polynomials:
+            known = shorten(", ".join(map(braces, self._variant.polynomials)), 200)
             raise ChristoffelError(f"{braces(names)} is no clique or separator; the factors are {known}")
         return names
 
@@ -200,14 +190,16 @@ class ChristoffelFunction:
         >>> ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 2).coefficients()
         {(0,): 9/4, (2,): -9/2, (4,): 45/4}
         """
-        if self._assembly.estimate:
+        if self._variant.estimate:
             raise ChristoffelError(
                 "a density estimate is no polynomial; take the coefficients of .regularized()"
             )
-        above, below = self._formula.scale()
+        above, below = self._variant.scale.expanded("the constant factor")
+        self._variant.prepare_formulas()
         factors = {}
-        for names, (top, bottom) in self._assembly.forms().items():
-            if not self._assembly.normalized:
+        for names, polynomial in self._variant.polynomials.items():
+            top, bottom = polynomial.formula(self._variant.side)
+            if not self._variant.normalized:
                 top, bottom = top * above, bottom * below
             terms = top.terms(names) if top.degrees.keys() <= set(names) else top.collect(names)
             factors[tuple(self._symbols[name] for name in names)] = {
@@ -216,10 +208,10 @@ class ChristoffelFunction:
                 else Quotient.value(terms[key], bottom.scalar(), self._symbols)
                 for key in sorted(terms, key=graded)
             }
-        if self._assembly.rational:
+        if not self._variant.is_polynomial:
             return factors
         return {
-            key: value if self._unit == 1 else value * self._unit
+            key: value if self._variant.unit == 1 else value * self._variant.unit
             for key, value in factors[self.variables].items()
         }
 
@@ -232,10 +224,10 @@ class ChristoffelFunction:
         >>> ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 2).regularized()(0)
         5*epsilon**4/64 - 5*epsilon**2/8 + 9/4
         """
-        side, symbol = read_epsilon(epsilon, self.measure._symbols)
-        if self._assembly.estimate and not side:
+        side, symbol = read_epsilon(epsilon, symbols_of(self.measure))
+        if self._variant.estimate and not side:
             raise ChristoffelError("epsilon must be positive in a density estimate, not 0")
-        return replace(self, _assembly=replace(self._assembly, epsilon=side), _epsilon=symbol)
+        return ChristoffelFunction(replace(self._variant, epsilon=side, epsilon_symbol=symbol))
 
     def density_estimate(self, epsilon: object = None) -> ChristoffelFunction:
         """epsilon^-d over the regularized function, which approaches the density (Corollary 4.11).
@@ -244,7 +236,7 @@ class ChristoffelFunction:
         >>> ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 4).density_estimate(1)(0)
         16384/29929
         """
-        estimate = replace(self, _assembly=replace(self._assembly, estimate=True))
+        estimate = ChristoffelFunction(replace(self._variant, estimate=True))
         return estimate.regularized(self.epsilon if epsilon is None else epsilon)
 
     def subs(self, values: Mapping[Any, object]) -> ChristoffelFunction:
@@ -255,15 +247,15 @@ class ChristoffelFunction:
         >>> ec.christoffel(nu, 1).subs({"t": 1}).as_expr()
         9*x**2/2 - 3*x + 3/2
         """
-        given = by_name(values, self._formula.arguments[len(self.variables) :], "parameter")
+        given = by_name(values, self._variant.unknowns, "parameter")
         result = self
-        if self._epsilon is not None and self._epsilon.name in given:
-            side = read_values({"epsilon": given.pop(self._epsilon.name)}, ["epsilon"])
-            result = self.regularized(side["epsilon"])
+        if self._variant.epsilon_name in given:
+            result = self.regularized(
+                read_number(given.pop(self._variant.epsilon_name), "the value of epsilon")
+            )
         if not given:
             return result
-        measure = self.measure.subs(given)
-        return replace(result, measure=measure, _assembly=result._assembly.on(measure))
+        return ChristoffelFunction(variant_of(result).rebuilt(self.measure.subs(given)))
 
     def sublevel(self, level: object) -> SublevelSet:
         """The set where the function is at most `level`, a number or a symbol (remark (4) after equation (19)).
@@ -273,8 +265,8 @@ class ChristoffelFunction:
         >>> 1 in S, "1.001" in S
         (True, False)
         """
-        self._assembly.check_rational("a sublevel set")
-        return SublevelSet(self, *number_or_symbol(level, "the level", self._symbols))
+        self._variant.refuse_irrational_factor("a sublevel set")
+        return SublevelSet(self, self._variant, *number_or_symbol(level, "the level", self._symbols))
 
     def equals(self, other: object) -> bool:
         """Whether another function, an expression or text is the same rational function. This is a proof.
@@ -290,17 +282,23 @@ class ChristoffelFunction:
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, ChristoffelFunction):
-            return set(self._formula.variables) == set(other._formula.variables) and self.equals(other)
+            return set(self._variant.variables) == set(variant_of(other).variables) and self.equals(other)
         return NotImplemented
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._formula.variables))
+        return hash(frozenset(self._variant.variables))
 
     def __repr__(self) -> str:
-        return for_terminal(f"<{self._formula.title()}, in {shorten(', '.join(self._formula.arguments))}>")
+        formula = Formula(self._variant)
+        return for_terminal(f"<{formula.title()}, in {shorten(', '.join(formula.arguments))}>")
 
     def _repr_latex_(self) -> str:
-        return notebook_latex(self._formula)
+        return notebook_latex(Formula(self._variant))
+
+
+def variant_of(function: ChristoffelFunction) -> Variant:
+    """Return what a user's function holds. Other modules reach it through this alone."""
+    return function._variant  # noqa: SLF001
 
 
 def check_comparable(*values: object) -> None:
@@ -308,7 +306,7 @@ def check_comparable(*values: object) -> None:
     symbols: list[sympy.Symbol] = []
     for value in values:
         if isinstance(value, ChristoffelFunction):
-            symbols += value._symbols.values()
+            symbols += variant_of(value).symbols.values()
         elif isinstance(value, sympy.Basic):
             symbols += value.atoms(sympy.Symbol)
     check_one_symbol_per_name(symbols)
@@ -316,6 +314,6 @@ def check_comparable(*values: object) -> None:
 
 def quotient_of(value: object) -> Quotient:
     if isinstance(value, ChristoffelFunction):
-        value._assembly.check_rational("a comparison")
-        return value._assembly.quotient()
+        variant_of(value).refuse_irrational_factor("a comparison")
+        return variant_of(value).quotient()
     return read_quotient(value, "the expression", None)

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq_mat
 
+from .. import linalg
+from ..algebra.averages import averaged_monomials
 from ..algebra.names import Names
 from ..algebra.polynomial import Poly, Scalar
 from ..algebra.quotient import Quotient
-from ..linalg.dense import plain_inverse
-from ..linalg.gram import Gram, monomials_at
+from ..linalg.dense import dense_inverse
+from ..linalg.gram import Gram
 from ..linalg.matrices import has_parameters, submatrix, times
 from ..settings import progress
 
@@ -17,8 +19,8 @@ def kernel(
     gram: Gram, first: Sequence[Scalar], second: Sequence[Scalar], sides: Sequence[Scalar] = (0, 0)
 ) -> Quotient:
     """K at two points, each averaged over a box of its side."""
-    left, right = (monomials_at(gram.exponents, *pair) for pair in zip((first, second), sides))
-    entries, denominator, _ = gram.inverse
+    left, right = (averaged_monomials(gram.exponents, *pair) for pair in zip((first, second), sides))
+    entries, denominator, _ = linalg.inverse(gram)
     return Quotient.of(times([left], times(entries, [[entry] for entry in right]))[0][0], denominator)
 
 
@@ -31,7 +33,7 @@ def orthogonal_polynomials(gram: Gram, names: Names) -> Iterator[tuple[Quotient,
     for k in progress(range(len(rows)), "orthogonalizing"):
         block = submatrix(rows, range(k + 1))
         if has_parameters(block):
-            entries, denominator, _ = plain_inverse(block, gram.mass)
+            entries, denominator, _ = dense_inverse(block, gram.mass)
             column = entries[k]
         else:
             column, denominator = fmpq_mat(block).solve(fmpq_mat([[0]] * k + [[1]])).entries(), 1

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 
 import sympy
 
-from ..algebra.polynomial import Exponent, Poly, Scalar, monomial
+from .. import linalg
+from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
 from ..linalg.matrices import Rows
-from ..measures.measure import Measure, check_measure
+from ..measures.measure import Measure, source_of, symbols_of
 from ..printing.explanation import for_terminal
 from ..printing.latex import expression_latex, latex_names, listing
-from ..printing.text import polynomial_text
 from ..reading.algebraic import Extension
 from ..reading.arguments import new_names, read_epsilon, read_general_point
 from .basis import Basis
@@ -34,13 +34,13 @@ class MomentMatrix:
     """
 
     measure: Measure
-    _factor: ChristoffelPolynomial
+    _polynomial: ChristoffelPolynomial
     inverted: bool = False
 
     @property
     def exponents(self) -> tuple[Exponent, ...]:
         """The basis, by degree and then lexicographically."""
-        return self._factor.basis.exponents(self._factor.names)
+        return self._polynomial.basis.exponents(self._polynomial.variables)
 
     @property
     def monomials(self) -> tuple[sympy.Expr, ...]:
@@ -49,12 +49,6 @@ class MomentMatrix:
             sympy.Mul(*map(sympy.Pow, self.measure.variables, exponent)) for exponent in self.exponents
         )
 
-    def _entries(self) -> tuple[Rows, Scalar]:
-        """Over one denominator. The matrix itself can be seen even where it is not definite."""
-        if self.inverted:
-            return self._factor.matrix.inverse[:2]
-        return self._factor.unchecked.rows(), self._factor.unchecked.mass
-
     def as_expr(self) -> sympy.Matrix:
         """The matrix of equation (17) in sympy.
 
@@ -62,9 +56,9 @@ class MomentMatrix:
         >>> ec.moment_matrix(ec.legendre("x", (0, 1)), 1).as_expr().tolist()
         [[1, 1/2], [1/2, 1/3]]
         """
-        rows, denominator = self._entries()
+        rows, denominator = entries_of(self)
         return sympy.Matrix(
-            [[Quotient.value(e, denominator, self.measure._symbols) for e in row] for row in rows]
+            [[Quotient.value(e, denominator, symbols_of(self.measure)) for e in row] for row in rows]
         )
 
     def inverse(self) -> MomentMatrix:
@@ -83,9 +77,13 @@ class MomentMatrix:
         >>> ec.moment_matrix(ec.legendre("x"), 1).kernel()
         3*x*y + 1
         """
-        field = Extension(self.measure._symbols)
+        field = Extension(symbols_of(self.measure))
         second = self._point(point, "yzw", field)
-        return field.value(kernel(self._factor.matrix, list(map(Poly.variable, self._factor.names)), second))
+        return field.value(
+            kernel(
+                self._polynomial.definite_matrix, list(map(Poly.variable, self._polynomial.variables)), second
+            )
+        )
 
     def extremal_polynomial(self, point: object = None, epsilon: object = 0) -> sympy.Expr:
         """The minimiser of problem (16) at a point, by default z or z1, z2, ..., or with `epsilon` that of (18).
@@ -94,16 +92,20 @@ class MomentMatrix:
         >>> ec.moment_matrix(ec.legendre("x"), 1).extremal_polynomial(1)
         3*x/4 + 1/4
         """
-        side, symbol = read_epsilon(epsilon, self.measure._symbols)
-        field = Extension({**self.measure._symbols, **({symbol.name: symbol} if symbol else {})})
-        gram, names, centre = self._factor.matrix, self._factor.names, self._point(point, "zwv", field)
+        side, symbol = read_epsilon(epsilon, symbols_of(self.measure))
+        field = Extension({**symbols_of(self.measure), **({symbol.name: symbol} if symbol else {})})
+        gram, names, centre = (
+            self._polynomial.definite_matrix,
+            self._polynomial.variables,
+            self._point(point, "zwv", field),
+        )
         if clash := [name for entry in centre for name in Poly.of(entry).degrees if name in names]:
             raise ChristoffelError(f"the point cannot hold {clash[0]}, which is a variable of the polynomial")
         top = kernel(gram, list(map(Poly.variable, names)), centre, (0, side))
         return field.value(top * kernel(gram, centre, centre, (side, side)) ** -1)
 
     def _point(self, point: object, letters: str, field: Extension) -> list[Scalar]:
-        names = self._factor.names
+        names = self._polynomial.variables
         if point is None:
             point = list(map(sympy.Symbol, new_names(len(names), letters, field.symbols)))
         return list(read_general_point(point, names, field).values())
@@ -115,10 +117,12 @@ class MomentMatrix:
         >>> ec.moment_matrix(ec.legendre("x"), 2).orthogonal_polynomials()
         [(1, 1), (x, 1/3), (x**2 - 1/3, 4/45)]
         """
-        symbols = self.measure._symbols
+        symbols = symbols_of(self.measure)
         return [
             (polynomial.cancelled().as_expr(symbols), norm.cancelled().as_expr(symbols))
-            for polynomial, norm in orthogonal_polynomials(self._factor.matrix, self._factor.names)
+            for polynomial, norm in orthogonal_polynomials(
+                self._polynomial.definite_matrix, self._polynomial.variables
+            )
         ]
 
     def sum_of_squares(self) -> sympy.Expr:
@@ -128,8 +132,10 @@ class MomentMatrix:
         >>> ec.moment_matrix(ec.legendre("x"), 2).sum_of_squares()
         3*x**2 + 5*(3*x**2 - 1)**2/4 + 1
         """
-        symbols, terms = self.measure._symbols, []
-        for polynomial, norm in orthogonal_polynomials(self._factor.matrix, self._factor.names):
+        symbols, terms = symbols_of(self.measure), []
+        for polynomial, norm in orthogonal_polynomials(
+            self._polynomial.definite_matrix, self._polynomial.variables
+        ):
             top, bottom = polynomial.cancelled().expanded("an orthogonal polynomial")
             # The weight takes all that is free of the variables, so that nothing cancels against the square.
             content = top.content()
@@ -137,28 +143,38 @@ class MomentMatrix:
             terms.append(sympy.Mul((top / content).as_expr(symbols) ** 2, weight.as_expr(symbols)))
         return sympy.Add(*terms)
 
-    def _title(self) -> str:
-        return f"{'inverse ' * self.inverted}moment matrix, {self._factor.basis}"
-
-    def _description(self) -> list[str]:
-        names = self._factor.names
-        basis = ", ".join(polynomial_text(monomial(dict(zip(names, e))), names) for e in self.exponents)
-        return [self._title().capitalize(), "The measure is normalised to mass 1.", f"Basis: {basis}"]
-
     def __repr__(self) -> str:
         return for_terminal(
-            f"<{self._title()}, {len(self.exponents)} rows, in {shorten(', '.join(self._factor.names))}>"
+            f"<{title_of(self)}, {len(self.exponents)} rows, in {shorten(', '.join(self._polynomial.variables))}>"
         )
 
     def _repr_latex_(self) -> str:
-        names, size = latex_names(self.measure._symbols), len(self.exponents)
+        names, size = latex_names(symbols_of(self.measure)), len(self.exponents)
         head = f"M{'^{-1}' * self.inverted}"
         if size * (1 + self.inverted * len(self.measure.parameters)) <= _MOST_ROWS_SHOWN:
             with suppress(ValueError):  # Bad moments, or numbers too long to print.
                 basis, body = expression_latex(sympy.Tuple(*self.monomials)), expression_latex(self.as_expr())
                 if len(body) < 5000:
                     return rf"$${head} = {body} \quad \text{{in the basis }} {basis}$$"
-        return rf"${head} \text{{, with {size} rows, in }} {listing([names[n] for n in self._factor.names])}$"
+        return rf"${head} \text{{, with {size} rows, in }} {listing([names[n] for n in self._polynomial.variables])}$"
+
+
+def polynomial_of(matrix: MomentMatrix) -> ChristoffelPolynomial:
+    """Return the polynomial whose matrix a user holds. Other modules reach it through this alone."""
+    return matrix._polynomial  # noqa: SLF001
+
+
+def entries_of(matrix: MomentMatrix) -> tuple[Rows, Scalar]:
+    """Return the entries over one denominator. The matrix itself can be seen even where it is not definite."""
+    polynomial = polynomial_of(matrix)
+    if matrix.inverted:
+        return linalg.inverse(polynomial.definite_matrix)[:2]
+    return polynomial.moment_matrix.rows(), polynomial.moment_matrix.mass
+
+
+def title_of(matrix: MomentMatrix) -> str:
+    kind = "inverse moment matrix" if matrix.inverted else "moment matrix"
+    return f"{kind}, {polynomial_of(matrix).basis}"
 
 
 def moment_matrix(measure: Measure, n: object = None, basis: object = None) -> MomentMatrix:
@@ -168,7 +184,7 @@ def moment_matrix(measure: Measure, n: object = None, basis: object = None) -> M
     >>> ec.moment_matrix(ec.legendre("x y"), 1, "coordinatewise").monomials
     (1, x, y, x*y)
     """
-    source = check_measure(measure)._source
+    source = source_of(measure)
     return MomentMatrix(
         measure, ChristoffelPolynomial(source, source.variables, Basis.read(n, basis, source.variables))
     )

@@ -1,91 +1,90 @@
-"""The Christoffel polynomial of one marginal. Nothing is computed before it is needed."""
+"""The Christoffel polynomial Λ of a probability measure μ: Definition 3.1, and its regularization.
 
-from __future__ import annotations
+Let [x] be the vector of the monomials of a basis, and M the moment matrix, with the entries ∫ x^(a + b) dμ. Then
+
+    Λ(x) = [x]' M⁻¹ [x].                                                            (17)
+
+For the monomials of total degree at most n this is Λ_n of (1), and for those of degree at most n in each variable
+it is Λ_⊗n. Let B be the box of side ε about x, and [x; ε] the mean of [y] over y in B. The regularization is
+
+    1 / Λ(x; ε) = the least ∫ p² dμ over the polynomials p with the mean 1 on B,    (15), (18)
+    Λ(x; ε) = [x; ε]' M⁻¹ [x; ε].
+
+At ε = 0 the mean is the value at x, and the problem is (16). So one formula computes all of these.
+"""
 
 from collections.abc import Mapping
 from functools import cached_property
 
-from flint import fmpq
-
+from .. import linalg
+from ..algebra.averages import averaged_monomials
 from ..algebra.names import Names
 from ..algebra.parities import known_sign
 from ..algebra.polynomial import ONE, Poly, Scalar, gcd_of
-from ..errors import SingularMatrixError
-from ..graphs.junction_tree import braces
-from ..linalg.gram import Gram, pair_sums
-from ..measures.source import Positivity, Source
+from ..algebra.quotient import Quotient
+from ..measures.source import Source
 from .basis import Basis
-from .defects import explain_defect
+from .defects import check_definite
 
 _EPSILON = "\0epsilon"
-_SOLVES_BEFORE_COEFFICIENTS = 4
+"""The name of ε in a stored formula, which no user can type."""
 
 
 class ChristoffelPolynomial:
-    def __init__(self, source: Source, names: Names, basis: Basis) -> None:
-        basis.check_size(names)
-        self.source, self.names, self.basis = source, names, basis
-        self._forms: dict[bool, tuple[Poly, Poly]] = {}
-        self._solves = 0
+    """Λ of the marginal of a source on some of its variables. Nothing is computed before it is needed."""
 
-    def _matrix_for(self, basis: Basis) -> Gram:
-        exponents = basis.exponents(self.names)
-        sums = pair_sums(exponents)
-        return Gram(exponents, dict(zip(sums, self.source.moments(self.names, sums))))
+    def __init__(
+        self, source: Source, variables: Names, basis: Basis, route: linalg.Route | None = None
+    ) -> None:
+        basis.check_size(variables)
+        self.source, self.variables, self.basis, self.route = source, variables, basis, route
+        self._formulas: dict[bool, tuple[Poly, Poly]] = {}
 
     @cached_property
-    def unchecked(self) -> Gram:
-        return self._matrix_for(self.basis)
+    def moment_matrix(self) -> linalg.Gram:
+        """M of Definition 3.1 (4)."""
+        exponents = self.basis.exponents(self.variables)
+        sums = linalg.pair_sums(exponents)
+        return linalg.Gram(exponents, dict(zip(sums, self.source.moments(self.variables, sums))))
 
     @cached_property
-    def matrix(self) -> Gram:
-        """Positive definite: by what is known of the measure, or by an exact check."""
-        matrix = self.unchecked
-        semidefinite = self.source.positivity == Positivity.SEMIDEFINITE
-        if self.source.positivity != Positivity.DEFINITE and (
-            defect := matrix.defect(semidefinite=semidefinite)
-        ):
-            n = 0
-            while n + 1 < self.basis.n:
-                if self._matrix_for(self.basis.cut(n + 1)).defect(semidefinite=semidefinite):
-                    break
-                n += 1
-            cause = explain_defect(
-                self._matrix_for(self.basis.cut(n + 1)), matrix, self.names, defect, semidefinite
-            )
-            raise SingularMatrixError(
-                f"the moment matrix of the clique {braces(self.names)} is {defect} at {self.basis}: {cause}. "
-                f"The highest n that works is {n}",
-                self.names,
-                n,
-            )
-        return matrix
+    def definite_matrix(self) -> linalg.Gram:
+        """M, once it is known to be positive definite, as Definition 3.1 asks."""
+        check_definite(self.moment_matrix, self.variables, self.basis, self.source.positivity)
+        return self.moment_matrix
 
-    def form(self, epsilon: Scalar) -> tuple[Poly, Poly]:
-        """The polynomial, and its denominator in the parameters, with no common factor."""
+    def value(self, point: Mapping[str, Scalar], epsilon: Scalar) -> Quotient:
+        """Return Λ(x; ε) at a point, whose entries may hold symbols."""
+        matrix, x = self.definite_matrix, [point[name] for name in self.variables]
+        symbolic = any(isinstance(entry, Poly) for entry in x)
+        if symbolic or linalg.values_need_coefficients(matrix, epsilon, self.route):
+            top, bottom = self.formula(Poly.variable(_EPSILON) if epsilon else 0)
+            return Quotient.of(top.subs({_EPSILON: epsilon, **dict(zip(self.variables, x))}), bottom)
+        vector = averaged_monomials(matrix.exponents, x, epsilon)  # [x; ε]
+        return Quotient.of(linalg.inverse_form(matrix, vector, self.route))  # Equations (17) and (18).
+
+    def formula(self, epsilon: Scalar) -> tuple[Poly, Poly]:
+        """Return Λ(x; ε) as a polynomial over a denominator in the parameters, with no common factor."""
         regularized = bool(epsilon)
-        if regularized not in self._forms:
-            numerators, denominator = self.matrix.coefficients(regularized=regularized)
-            top = Poly.from_terms((*self.names, _EPSILON) if regularized else self.names, numerators)
-            bottom = Poly.of(denominator)
-            if bottom.degrees:
-                common = gcd_of([bottom, *map(Poly.of, numerators.values())])
-                top, bottom = top / common, bottom / common
-            unit = bottom.content() * (self.sign_of(bottom) or 1) if bottom.degrees else bottom.constant
-            self._forms[regularized] = top / unit, bottom / unit if bottom.degrees else ONE
-        top, bottom = self._forms[regularized]
+        if regularized not in self._formulas:
+            # Equations (17) and (18), for all x and ε at once.
+            found = linalg.coefficients(self.definite_matrix, regularized=regularized, route=self.route)
+            names = (*self.variables, _EPSILON) if regularized else self.variables
+            self._formulas[regularized] = self._in_lowest_terms(found, names)
+        top, bottom = self._formulas[regularized]
         return top.subs({_EPSILON: epsilon}), bottom
 
-    def sign_of(self, denominator: Poly) -> int | None:
-        """Its sign at all values of the parameters that give a measure, if that is known."""
-        return known_sign(denominator, [*self.source.conditions, *self.matrix.inverse.positive])
+    def _in_lowest_terms(self, found: linalg.Coefficients, names: Names) -> tuple[Poly, Poly]:
+        top, bottom = Poly.from_terms(names, found.numerators), Poly.of(found.denominator)
+        if bottom.degrees:
+            common = gcd_of([bottom, *map(Poly.of, found.numerators.values())])
+            top, bottom = top / common, bottom / common
+        if not bottom.degrees:
+            return top / bottom.constant, ONE
+        unit = bottom.content() * (self.sign_of(bottom) or 1)
+        return top / unit, bottom / unit
 
-    def value(self, point: Mapping[str, fmpq], epsilon: Scalar) -> tuple[Scalar, Scalar]:
-        """A numerator and a denominator. A few values cost a solve each, and many repay the coefficients."""
-        self._solves += 1
-        known = bool(epsilon) in self.matrix.terms or self._solves > _SOLVES_BEFORE_COEFFICIENTS
-        if not (known or self.matrix.parametric or isinstance(epsilon, Poly)):
-            return self.matrix.value([point[name] for name in self.names], epsilon), fmpq(1)
-        top, bottom = self.form(Poly.variable(_EPSILON) if epsilon else 0)
-        values = {_EPSILON: epsilon, **{name: point[name] for name in self.names}}
-        return top.subs(values).scalar(), bottom.scalar()
+    def sign_of(self, denominator: Poly) -> int | None:
+        """Return the sign that a denominator has at all values of the parameters that give a measure, if known."""
+        positive = linalg.inverse(self.definite_matrix, self.route).positive
+        return known_sign(denominator, [*self.source.conditions, *positive])

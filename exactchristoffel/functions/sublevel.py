@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -17,13 +17,14 @@ from ..errors import ChristoffelError, shorten
 from ..printing.explanation import for_terminal
 from ..reading.algebraic import Extension
 from ..reading.arguments import read_general_point, read_point
-from ..reading.expressions import read_number
+from ..reading.expressions import read_number, read_polynomial
 from ..reading.names import by_name
 from ..reading.points import read_points
 from .display.formula import Formula
 from .display.notation import notebook_latex
 from .floats.certified import at_most, check_numeric
 from .intervals import Endpoint, nonpositive
+from .variant import Variant
 
 if TYPE_CHECKING:
     from .function import ChristoffelFunction
@@ -40,6 +41,7 @@ class SublevelSet:
     """
 
     function: ChristoffelFunction
+    _variant: Variant = field(compare=False)
     _level: Scalar
     _symbol: sympy.Symbol | None
 
@@ -50,17 +52,19 @@ class SublevelSet:
 
     @cached_property
     def _symbols(self) -> Symbols:
-        return {**self.function._symbols, **({self._symbol.name: self._symbol} if self._symbol else {})}
+        return {**self._variant.symbols, **({self._symbol.name: self._symbol} if self._symbol else {})}
 
     @cached_property
     def _formula(self) -> Formula:
-        return replace(self.function._formula, level=self._level)
+        return Formula(self._variant, self._level)
+
+    def _check_numeric(self) -> None:
+        check_numeric(self._variant, Poly.of(self._level).degrees)
 
     def __contains__(self, point: object) -> bool:
-        check_numeric(self._formula)
-        return at_most(
-            self._formula, {name: [x] for name, x in read_point(point, self._formula.variables).items()}
-        )[0]
+        self._check_numeric()
+        columns = {name: [x] for name, x in read_point(point, self._variant.variables).items()}
+        return at_most(self._variant, self._level, columns)[0]
 
     def contains(self, points: object) -> np.ndarray:
         """Whether each row of `points` is in the set (remark (4) after equation (19)). Exact, also on its boundary.
@@ -69,9 +73,9 @@ class SublevelSet:
         >>> ec.christoffel(ec.legendre("x"), 9).sublevel(100).contains([0.5, 1, 1.000000000001])
         array([ True,  True, False])
         """
-        check_numeric(self._formula)
-        columns, shape = read_points(points, self._formula.variables)
-        return np.array(at_most(self._formula, columns), dtype=bool).reshape(shape)
+        self._check_numeric()
+        columns, shape = read_points(points, self._variant.variables)
+        return np.array(at_most(self._variant, self._level, columns), dtype=bool).reshape(shape)
 
     def inequality(self) -> sympy.Rel:
         """The polynomial inequality of remark (4) after equation (19), with its sides in factors.
@@ -108,11 +112,11 @@ class SublevelSet:
         >>> ec.christoffel(ec.legendre("x y"), 1).sublevel(7).intervals(("x", 1))
         [(-1, 1)]
         """
-        check_numeric(self._formula)
-        field, names = Extension(self._symbols), self._formula.variables
-        point = read_general_point(self.function.variables if line is None else line, names, field)
+        self._check_numeric()
+        extension, names = Extension(self._symbols), self._variant.variables
+        point = read_general_point(self.function.variables if line is None else line, names, extension)
         moving = {name for entry in point.values() for name in Poly.of(entry).degrees}
-        if len(moving) != 1 or field.has_numbers:
+        if len(moving) != 1 or extension.has_numbers:
             raise ChristoffelError(
                 f'a line is a point with one symbol and rational coefficients, such as ("{names[0]}", 0) '
                 "or (t, 2*t + 1)"
@@ -120,7 +124,7 @@ class SublevelSet:
         left, right = (
             side.subs(point).expanded("the inequality on the line")[0] for side in self._formula.sides()
         )
-        return nonpositive(univariate(left - right), field.symbols[moving.pop()])
+        return nonpositive(univariate(left - right), extension.symbols[moving.pop()])
 
     def subs(self, values: Mapping[Any, object]) -> SublevelSet:
         """The set at these values of the parameters, epsilon or the level.
@@ -130,12 +134,11 @@ class SublevelSet:
         >>> 1 in S.subs({"c": 4})
         True
         """
-        given = by_name(values, self._formula.arguments[len(self._formula.variables) :], "parameter")
-        result = self
+        given = by_name(values, self._formula.arguments[len(self._variant.variables) :], "parameter")
+        level = self._level if self._symbol is None else self._symbol
         if self._symbol is not None and self._symbol.name in given:
             level = read_number(given.pop(self._symbol.name), "the level", measured=True)
-            result = SublevelSet(self.function, level, None)
-        return replace(result, function=self.function.subs(given))
+        return self.function.subs(given).sublevel(level)
 
     def __repr__(self) -> str:
         level = self._symbol or shorten(str(self._level))
@@ -143,3 +146,8 @@ class SublevelSet:
 
     def _repr_latex_(self) -> str:
         return notebook_latex(self._formula)
+
+
+def level_of(sublevel: SublevelSet) -> Scalar:
+    """Return the level of a user's set as a rational, or as a polynomial that is one variable."""
+    return read_polynomial(sublevel.level, "the level", None).scalar()

@@ -1,1 +1,35 @@
-"""x"""
+"""Exact linear algebra. Whatever needs the inverse of a moment matrix goes through the door in `routes`.
+
+`matrices` and `definiteness` also serve small matrices that hold no moments.
+"""
+
+from .adoption import adopt
+from .forms import Coefficients
+from .gram import Gram, pair_sums
+from .routes import (
+    Route,
+    ball_coefficients,
+    coefficients,
+    defect,
+    floats_need_exact_values,
+    inverse,
+    inverse_form,
+    prepare_coefficients,
+    values_need_coefficients,
+)
+
+__all__ = [
+    "Coefficients",
+    "Gram",
+    "Route",
+    "adopt",
+    "ball_coefficients",
+    "coefficients",
+    "defect",
+    "floats_need_exact_values",
+    "inverse",
+    "inverse_form",
+    "pair_sums",
+    "prepare_coefficients",
+    "values_need_coefficients",
+]

@@ -8,34 +8,19 @@ edge, let p be its column of the inverse, and q be t m minus its projection, bot
 This holds for any values of the moments that the projection needs beyond the matrix, so those are zero.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from operator import add
 
 from flint import fmpz, fmpz_mat, fmpz_poly
 
 from ..algebra.exponents import lowered
-from ..algebra.polynomial import Exponent, Scalar
+from ..algebra.polynomial import Exponent
 from ..parallel import spread
 from ..settings import check_limit, progress
-from .dense import plain_inverse
 from .hankel import Hankel, Packing
 from .matrices import Rows
 from .modular.remainders import solve_columns
-
-_LEAST_ROWS = 12
-"""Below this the plain inverse is faster."""
-_MOST_PADDING = 8
-"""How much longer than its terms a packed polynomial may be."""
-
-
-def diagonal_sums(packing: Packing, matrix: Rows) -> dict[Exponent, Scalar]:
-    """The terms of [x]' W [x]."""
-    sums: dict[int, Scalar] = defaultdict(int)
-    for first, row in zip(packing.places, matrix):
-        for second, entry in zip(packing.places, row):
-            sums[first + second] += entry
-    return {packing.sums[place]: value for place, value in sums.items()}
 
 
 def _wronskian(exponents: Sequence[Exponent], axis: int, q: list[fmpz], p: list[fmpz]) -> list[fmpz]:
@@ -52,7 +37,9 @@ def _common_factor(values: Sequence[fmpz], divisor: fmpz) -> fmpz:
     return divisor
 
 
-class Displacement:
+class ChristoffelDarboux:
+    """The formula for one matrix, along the variable in which the edge of the basis is shortest."""
+
     def __init__(self, system: Hankel) -> None:
         self.system, self.exponents = system, list(system.exponents)
         inside = set(self.exponents)
@@ -64,9 +51,10 @@ class Displacement:
         (self.axis, self.step), self.edge = min(edges.items(), key=lambda item: len(item[1]))
         self.beyond = [lowered(exponent, self.axis, -self.step) for exponent in self.edge]
 
-    @property
-    def pays(self) -> bool:
-        return len(self.exponents) >= max(_LEAST_ROWS, 2 * len(self.edge) + 1)
+    @cached_property
+    def packing(self) -> Packing:
+        """The places of the basis, and of the monomials just beyond its edge, in one long polynomial."""
+        return Packing(self.exponents + self.beyond)
 
     def _generators(self) -> tuple[list[list[fmpz]], list[list[fmpz]], fmpz]:
         """The coefficients of each q and p, on the basis and then beyond it, over a denominator."""
@@ -85,10 +73,7 @@ class Displacement:
 
     def diagonal(self) -> tuple[Mapping[Exponent, fmpz], fmpz]:
         """The terms of [x]' M^-1 [x], over a denominator."""
-        packing = Packing(extended := self.exponents + self.beyond)
-        if not self.pays or packing.length > _MOST_PADDING * len(extended):
-            rows, denominator = self.inverse()
-            return diagonal_sums(self.system.packing, rows), denominator
+        packing, extended = self.packing, self.exponents + self.beyond
         qs, ps, denominator = self._generators()
         tasks = [(extended, self.axis, q, p) for q, p in zip(qs, ps)]
         sums = sum(map(fmpz_poly, spread(_wronskian, tasks, "products")), fmpz_poly()).coeffs()
@@ -103,12 +88,6 @@ class Displacement:
     def inverse(self) -> tuple[Rows, fmpz]:
         """Integers over a denominator."""
         size = len(self.exponents)
-        if size < _LEAST_ROWS:
-            return plain_inverse(self.system.matrix.tolist())[:2]
-        if not self.pays:
-            identity = [[fmpz(int(i == j)) for j in range(size)] for i in range(size)]
-            entries, denominator = solve_columns(self.system, identity)
-            return entries.tolist(), denominator
         qs, ps, denominator = self._generators()
         check_limit("megabytes", size * size * denominator.bit_length() // 10**6, "the exact inverse")
         left = fmpz_mat(qs + ps).transpose().tolist()

@@ -4,11 +4,10 @@ from flint import arb, arb_mat, fmpq_mat, nmod_mat
 
 from ..algebra.numbers import exceeds
 from ..algebra.precision import working_precision
+from . import thresholds
 from .matrices import pivot_columns, submatrix
 
 PRIME = 2**61 - 1
-
-_MOST_ROWS_ELIMINATED = 30
 
 
 def is_invertible(matrix: fmpq_mat) -> bool:
@@ -34,7 +33,7 @@ def is_positive_definite(matrix: fmpq_mat) -> bool:
     Those are very long in a large matrix, where ball arithmetic proves their signs much sooner.
     """
     size = matrix.nrows()
-    for bits_per_row in (2, 8, 32, 128) if size > _MOST_ROWS_ELIMINATED else ():
+    for bits_per_row in (2, 8, 32, 128) if size > thresholds.MOST_ROWS_ELIMINATED else ():
         with working_precision(bits_per_row * size):
             if (definite := _definite_in_balls(arb_mat(matrix).tolist())) is not None:
                 return definite

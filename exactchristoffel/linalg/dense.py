@@ -7,7 +7,7 @@ from .matrices import Inverse, Rows, has_parameters
 from .parametric import parametric_inverse
 
 
-def plain_inverse(rows: Rows, mass: Scalar = 1) -> Inverse:
+def dense_inverse(rows: Rows, mass: Scalar = 1) -> Inverse:
     """The inverse of rows/mass."""
     if has_parameters([*rows, [mass]]):
         return parametric_inverse(rows, Poly.of(mass))

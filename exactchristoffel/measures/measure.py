@@ -48,9 +48,6 @@ class Measure:
             needed = shorten(", ".join(f"{polynomial_text(c)} > 0" for c in self._source.conditions), 300)
             raise ChristoffelError(f"no values of the parameters make this a measure: it needs {needed}")
 
-    def _groups(self) -> list[Names]:
-        return self._source.groups() if self._inherited is None else self._inherited
-
     @property
     def variables(self) -> tuple[sympy.Symbol, ...]:
         """The variables, in the declared order."""
@@ -75,7 +72,7 @@ class Measure:
     @property
     def graph(self) -> nx.Graph:
         """The graphical model (section 2.2) that is read off the density and the support."""
-        return graph_of(self.variables, (map(self._symbols.get, group) for group in self._groups()))
+        return graph_of(self.variables, (map(self._symbols.get, group) for group in groups_of(self)))
 
     def moment(self, exponent: object) -> sympy.Expr:
         """The mean of x^exponent (section 2.3). The exponent is a sequence, or a mapping that may omit zeros.
@@ -150,7 +147,7 @@ class Measure:
         except ChristoffelError as error:
             raise ChristoffelError(f"at {shown} this is not a measure: {error}") from None
         return Measure(
-            source, {name: s for name, s in self._symbols.items() if name not in numbers}, self._groups()
+            source, {name: s for name, s in self._symbols.items() if name not in numbers}, groups_of(self)
         )
 
     def __repr__(self) -> str:
@@ -191,3 +188,19 @@ def check_measure(measure: object) -> Measure:
     if not isinstance(measure, Measure):
         raise ChristoffelError(f"expected a measure, as ec.measure makes it, not {shorten(repr(measure))}")
     return measure
+
+
+def source_of(measure: object) -> Source:
+    """Return the source inside a user's measure. With the two functions below, this is all that other modules see."""
+    return check_measure(measure)._source  # noqa: SLF001
+
+
+def symbols_of(measure: Measure) -> Symbols:
+    """Return the user's Symbol for each name: the variables, and then the parameters."""
+    return {symbol.name: symbol for symbol in (*measure.variables, *measure.parameters)}
+
+
+def groups_of(measure: Measure) -> list[Names]:
+    """Return the measure's graph as groups of names. Values of parameters leave it as it was before."""
+    inherited = measure._inherited  # noqa: SLF001
+    return source_of(measure).groups() if inherited is None else inherited

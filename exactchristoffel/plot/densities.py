@@ -10,7 +10,7 @@ from ..algebra.enclosure import enclosure
 from ..algebra.numbers import to_sympy
 from ..algebra.precision import working_precision
 from ..errors import ChristoffelError
-from ..functions.function import ChristoffelFunction
+from ..functions.function import ChristoffelFunction, variant_of
 from ..measures.formulas import NoDensityError
 from .canvas import WIDE, Axes, Colour, axes, check_style, colour_bar
 from .view import View
@@ -21,7 +21,7 @@ def _formula(view: View) -> sympy.Expr | None:
         formula = view.source.formula(view.source.variables)
     except NoDensityError:
         return None
-    mass = 1 if view.function._assembly.normalized else view.source.mass()
+    mass = 1 if variant_of(view.function).normalized else view.source.mass()
     return mass * formula.xreplace({sympy.Symbol(name): to_sympy(x) for name, x in view.fixed.items()})
 
 
@@ -59,7 +59,7 @@ def density(
     """
     check_style(label, color)
     if isinstance(function, ChristoffelFunction):
-        if epsilon is None and not function._assembly.side:
+        if epsilon is None and not variant_of(function).side:
             raise ChristoffelError("a density estimate needs epsilon, the side of the box")
         function = function.density_estimate(epsilon)
     view = View(function, (1, 2), variables, at, window)

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from ..algebra.polynomial import Poly
 from ..errors import ChristoffelError, context, shorten
 from ..functions.basis import read_degrees
 from ..functions.build import rational_christoffel
 from ..functions.floats.certified import check_numeric, exact_float
-from ..functions.function import ChristoffelFunction
-from ..functions.sublevel import SublevelSet
-from ..measures.measure import Measure, check_measure
+from ..functions.function import ChristoffelFunction, variant_of
+from ..functions.sublevel import SublevelSet, level_of
+from ..measures.measure import Measure, source_of
 from ..reading.arguments import read_point
 from ..reading.containers import sequence
 from ..settings import progress
@@ -117,21 +118,21 @@ def sublevel_set(
     """
     if not isinstance(sublevel, SublevelSet):
         raise ChristoffelError(f"expected a set, as .sublevel(level) makes it, not {shorten(repr(sublevel))}")
-    check_numeric(sublevel._formula)
+    check_numeric(variant_of(sublevel.function), Poly.of(level_of(sublevel)).degrees)
     check_style(label, color)
     view, ax = View(sublevel.function, (1, 2), variables, at, window), axes(ax)
-    if sublevel._level <= 0:
+    if level_of(sublevel) <= 0:
         raise ChristoffelError("the level must be positive: the set is empty")
-    level = exact_float(sublevel._level, logarithm=True)
+    level = exact_float(level_of(sublevel), logarithm=True)
     # The set of a density estimate is unbounded.
-    for _ in range(0 if sublevel.function._assembly.estimate else _MOST_WIDENINGS):
+    for _ in range(0 if variant_of(sublevel.function).estimate else _MOST_WIDENINGS):
         inside = view.values(_COARSE_RESOLUTION, log=True) <= level
         if not any(np.take(inside, [0, -1], axis).any() for axis in range(inside.ndim)):
             break
         view.widen()
     logs, places = view.values(resolution, log=True), view.places(resolution)
     colour = f"C{len(ax.patches)}" if color is None else color
-    name = assignment(f"${view.symbol}$", sublevel._level, "≤")
+    name = assignment(f"${view.symbol}$", level_of(sublevel), "≤")
     if len(places) == 1:
         ax.plot(*places, logs / _LOG_10, color=colour, linewidth=1)
         # The markers show a piece that holds a single point of the grid, as one around an atom may.
@@ -180,7 +181,7 @@ def growth(
     >>> [line.get_label() for line in ec.plot.growth(ec.legendre("x"), [0, 2]).lines]
     ['(0), in the support', '(2), outside']
     """
-    names, ns, ax = check_measure(measure)._source.variables, sorted(read_degrees(degrees)), axes(ax)
+    names, ns, ax = source_of(measure).variables, sorted(read_degrees(degrees)), axes(ax)
     with context("in the list of points: "):
         places = [read_point(point, names) for point in sequence(points, "it")]
     if not places:
@@ -192,8 +193,8 @@ def growth(
         rational_christoffel(measure, n, basis, graph, order=order, assume_markov=assume_markov) for n in ns
     ]
     logs = np.array([gamma.log(places) for gamma in progress(gammas, "degrees")]) / _LOG_10
-    support = measure._source.support(names)
-    atoms = set(zip(*measure._source.samples(names) or ()))
+    support = source_of(measure).support(names)
+    atoms = set(zip(*source_of(measure).samples(names) or ()))
     for number, (place, column, (text, colour)) in enumerate(zip(places, logs.T, styles), 1):
         inside = contains(support, place) if support else None
         if tuple(place[name] for name in names) in atoms:
@@ -201,7 +202,7 @@ def growth(
         if text is None:
             text = _point_label(place, number, inside)
         ax.plot(ns, column, "s--" if inside is False else "o-", label=text, color=colour)
-    ax.set(xlabel="$n$", ylabel=rf"$\log_{{10}} \{gammas[0]._formula.letter}_n$")
+    ax.set(xlabel="$n$", ylabel=rf"$\log_{{10}} \{variant_of(gammas[0]).letter}_n$")
     ax.locator_params(axis="x", integer=True)
     headline(ax, "Growth in $n$")
     return ax

@@ -8,9 +8,10 @@ from flint import fmpq
 
 from ..algebra.names import Names
 from ..errors import ChristoffelError, shorten
+from ..functions.display.formula import Formula
 from ..functions.display.notation import Notation
 from ..functions.floats.certified import check_grid, check_numeric
-from ..functions.function import ChristoffelFunction
+from ..functions.function import ChristoffelFunction, variant_of
 from ..reading.expressions import read_number
 from ..reading.names import by_name, select
 from ..reading.numbers import natural
@@ -41,9 +42,13 @@ class View:
     ) -> None:
         if not isinstance(function, ChristoffelFunction):
             raise ChristoffelError(f"expected a Christoffel function to draw, not {shorten(repr(function))}")
-        check_numeric(function._formula)
-        self.function, self.source, every = function, function._assembly.source, function._formula.variables
-        self.symbol, self.labels = Notation(function._formula).whole(), labels(every)
+        check_numeric(variant_of(function))
+        self.function, self.source, every = (
+            function,
+            variant_of(function).source,
+            variant_of(function).variables,
+        )
+        self.symbol, self.labels = Notation(Formula(variant_of(function))).whole(), labels(every)
         given = by_name({} if at is None else at, every, "variable")
         self.given = {
             name: read_number(x, f"the value of {name}", measured=True) for name, x in given.items()
@@ -106,9 +111,9 @@ class View:
         return values.T if in_order else values
 
     def title(self, subject: str) -> str:
-        assembly = self.function._assembly
-        parts = [subject, *[f"$n$ = {self.function.n}"] * assembly.estimate]
-        parts += [] if assembly.epsilon is None else [assignment(r"$\varepsilon$", assembly.epsilon)]
+        variant = variant_of(self.function)
+        parts = [subject, *[f"$n$ = {self.function.n}"] * variant.estimate]
+        parts += [] if variant.epsilon is None else [assignment(r"$\varepsilon$", variant.epsilon)]
         listed = next((own for own in (self.fixed, self.given) if len(own) <= _MOST_FIXED_LISTED), {})
         parts += [assignment(self.labels[name], value) for name, value in listed.items()]
         notes = []
@@ -116,7 +121,7 @@ class View:
             notes.append(
                 f"{len(others)} other variables {'near their means' if others.isdisjoint(self.given) else 'fixed'}"
             )
-        notes += ["graph assumed"] * assembly.assumed
+        notes += ["graph assumed"] * variant.assumed
         notes += ["samples projected"] * bool(self.samples and self.fixed)
         notes += ["no support in view"] * bool(self.support and self.fixed and self._depth.max() < 0)
         return "\n".join(filter(None, [",  ".join(parts), ";  ".join(notes)]))

@@ -105,3 +105,8 @@ class Explanation(ABC):
             else:
                 texts.append(_markdown(part))
         return "\n\n".join(texts)
+
+
+def paragraphs_of(explanation: Explanation) -> Iterator[Paragraph]:
+    """Return the parts of a verdict, a table or a guess. Other modules reach them through this alone."""
+    return explanation._paragraphs()  # noqa: SLF001

@@ -20,7 +20,7 @@ from ..geometry.distances import complement, squared_diameter, squared_distance,
 from ..geometry.ellipsoids import Ellipsoid, unit_ball_volume
 from ..geometry.piecewise import Piece, Pieces, integral, overlay
 from ..integration.signs.polynomials import signs_on
-from ..measures.measure import Measure, check_measure
+from ..measures.measure import Measure, check_measure, source_of, symbols_of
 from ..reading.arguments import read_point
 from ..reading.expressions import read_number
 from ..reading.numbers import natural
@@ -65,7 +65,7 @@ class _Setting:
     def __init__(self, measure: Measure, point: object) -> None:
         if check_measure(measure).parameters:
             raise ChristoffelError("the bounds need values for the parameters; give them with .subs first")
-        self.measure, self.source, self.names = measure, measure._source, measure._source.variables
+        self.measure, self.source, self.names = measure, source_of(measure), source_of(measure).variables
         self.point = read_point(point, self.names)
         self.constants: dict[str, sympy.Expr] = {}
         self.listed: list[str] = []
@@ -199,7 +199,7 @@ class _Setting:
         method = f"With {', '.join(self.listed)}, the {low_label} (left) is in {balls[0]} "
         method += f"and the {high_label} (right) in {balls[1]}."
         if fails:
-            point = {self.measure._symbols[name]: to_sympy(x) for name, x in self.point.items()}
+            point = {symbols_of(self.measure)[name]: to_sympy(x) for name, x in self.point.items()}
             return Verdict(statement, False, method + note, counterexample=Counterexample(point, low, high))
         return Verdict(
             statement, None if fails is None else True, method, lambda: {**sides, **self.constants}

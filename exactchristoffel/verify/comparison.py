@@ -14,8 +14,8 @@ from flint import fmpq
 from ..algebra.names import Symbols
 from ..algebra.numbers import to_sympy
 from ..algebra.quotient import Quotient
-from ..functions.function import ChristoffelFunction, check_comparable, quotient_of
-from ..measures.measure import Measure
+from ..functions.function import ChristoffelFunction, check_comparable, quotient_of, variant_of
+from ..measures.measure import Measure, source_of, symbols_of
 from ..reading.names import check_one_symbol_per_name, lookup
 from .verdict import Counterexample, Verdict
 
@@ -31,7 +31,7 @@ class Side(NamedTuple):
     def read(value: object) -> Side:
         quotient = quotient_of(value)
         if isinstance(value, ChristoffelFunction):
-            return Side(quotient, value._symbols, value._formula.parameters)
+            return Side(quotient, variant_of(value).symbols, variant_of(value).parameters)
         own = {s.name: s for s in value.atoms(sympy.Symbol)} if isinstance(value, sympy.Basic) else {}
         return Side(quotient, {name: own.get(name, sympy.Symbol(name)) for name in quotient.names})
 
@@ -41,7 +41,7 @@ class Side(NamedTuple):
 
 def checked_claim(claim: object, known: Symbols) -> object:
     """A misspelt name is a mistake, and no refutation."""
-    own = claim.measure._symbols if isinstance(claim, ChristoffelFunction) else Side.read(claim).symbols
+    own = symbols_of(claim.measure) if isinstance(claim, ChristoffelFunction) else Side.read(claim).symbols
     check_one_symbol_per_name([*known.values(), *own.values()])
     for name in own:
         lookup(name, known, "name in the claim")
@@ -50,7 +50,7 @@ def checked_claim(claim: object, known: Symbols) -> object:
 
 def near_mean(measure: Measure, name: str, generator: random.Random) -> Iterator[fmpq]:
     """Endless simple rationals within about two standard deviations of the mean."""
-    mean, variance = measure._source.mean_and_variance(name)
+    mean, variance = source_of(measure).mean_and_variance(name)
     step = fmpq(2) ** (variance.p.bit_length() // 2 - variance.q.bit_length() // 2) / 16
     reach = isqrt(int((4 * variance / step**2).floor())) + 1
     return (((mean / step).floor() + generator.randint(-reach, reach)) * step for _ in count())

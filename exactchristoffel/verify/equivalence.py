@@ -6,15 +6,16 @@ from operator import add
 import sympy
 from flint import fmpq
 
+from .. import linalg
 from ..algebra.names import Names, Symbols
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, monomial, total
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError
 from ..functions.build import christoffel
-from ..functions.function import ChristoffelFunction
+from ..functions.function import ChristoffelFunction, variant_of
 from ..functions.kernels import kernel, orthogonal_polynomials
 from ..functions.matrix import MomentMatrix
-from ..linalg.dense import plain_inverse
+from ..linalg.dense import dense_inverse
 from ..linalg.matrices import times
 from ..measures.formulas import plain_symbols
 from ..measures.measure import Measure
@@ -29,12 +30,12 @@ class _Space:
     """The polynomials of a basis, at the point x, and in a second point y over which integrals run."""
 
     def __init__(self, function: ChristoffelFunction) -> None:
-        (factor,) = function._assembly.factors.values()
-        self.source, self.x, self.gram = factor.source, factor.names, factor.matrix
+        (factor,) = variant_of(function).polynomials.values()
+        self.source, self.x, self.gram = factor.source, factor.variables, factor.definite_matrix
         self.matrix, self.label = MomentMatrix(function.measure, factor), factor.basis.label
-        self.y = new_names(len(self.x), "yzw", function._symbols)
-        self.symbols: Symbols = {**function._symbols, **plain_symbols(self.y)}
-        self.own, self.parameters = function._symbols, function._formula.parameters
+        self.y = new_names(len(self.x), "yzw", variant_of(function).symbols)
+        self.symbols: Symbols = {**variant_of(function).symbols, **plain_symbols(self.y)}
+        self.own, self.parameters = variant_of(function).symbols, variant_of(function).parameters
 
     def side(self, quotient: Quotient) -> Side:
         return Side(quotient, self.own, self.parameters)
@@ -102,7 +103,7 @@ class _Space:
         top = denominator = ONE
         if rows:
             covariance = [[mass * entry - row[0] * m for entry, m in zip(row[1:], first[1:])] for row in rows]
-            entries, denominator, _ = plain_inverse(covariance)
+            entries, denominator, _ = dense_inverse(covariance)
             weights = times(entries, [[self.box_mean(y, side)] for y in centred])
             top = times([centred], weights)[0][0] + denominator
         # Lagrange's condition, which is enough for a convex problem.
@@ -120,7 +121,7 @@ def _confirm(condition: bool) -> None:
 def _claimed(claim: object, function: ChristoffelFunction) -> tuple[Side, str]:
     if claim is None:
         return Side.read(function), "The computed polynomial"
-    return Side.read(checked_claim(claim, function._symbols)), "The claim"
+    return Side.read(checked_claim(claim, variant_of(function).symbols)), "The claim"
 
 
 def definitions(
@@ -140,7 +141,7 @@ def definitions(
     candidate = space.kernel()
     _confirm(space.irreproducible(candidate, statement) is None)
     minimiser, minimum = space.minimiser(fmpq(0))
-    numerators, denominator = space.gram.plain_coefficients(regularized=False)
+    numerators, denominator = linalg.coefficients(space.gram, regularized=False, route=linalg.Route.DENSE)
     routes = {
         "the diagonal of the reproducing kernel": candidate.subs(space.diagonal),
         "the sum of squares of an orthonormal basis": space.sum_of_squares(),
@@ -215,7 +216,7 @@ def variational_problem(
     function = christoffel(measure, n, basis).regularized(epsilon)
     space = _Space(function)
     statement = f"Problem ({15 if function.basis == 'total' else 18}) {space.label}"
-    minimiser, minimum = space.minimiser(function._assembly.side)
+    minimiser, minimum = space.minimiser(variant_of(function).side)
     routes = {"the reciprocal of the minimum": space.side(minimum**-1)}
     if (failure := refutation(statement, *_claimed(claim, function), routes)) is not None:
         return failure

@@ -13,8 +13,8 @@ from ..algebra.roots import Point
 from ..errors import ChristoffelError
 from ..functions.basis import read_degrees
 from ..functions.build import christoffel, rational_christoffel
-from ..functions.function import ChristoffelFunction
-from ..measures.measure import Measure, check_measure
+from ..functions.function import ChristoffelFunction, variant_of
+from ..measures.measure import Measure, source_of
 from ..printing.explanation import Explanation, Heading, Paragraph, Tabular
 from ..reading.arguments import read_point
 from ..settings import progress
@@ -40,13 +40,13 @@ class Evidence(Explanation):
 
 
 def _place(measure: Measure, point: object) -> Point:
-    return read_point(point, check_measure(measure)._source.variables)
+    return read_point(point, source_of(measure).variables)
 
 
 def _density_at(measure: Measure, point: Point) -> float | None:
     """None on a boundary, or if there is no formula."""
     with suppress(ChristoffelError), working_precision(200):
-        density = measure._source.formula(tuple(point))
+        density = source_of(measure).formula(tuple(point))
         ball = enclosure(density)({name: arb(x) for name, x in point.items()})
         return float(ball.mid()) if ball.is_zero() or ball.rel_accuracy_bits() > 56 else None
     return None
@@ -129,7 +129,7 @@ def equilibrium_limit(
     place, ns, ratios = _place(measure, point), read_degrees(degrees), []
     for n in progress(ns, "degrees"):
         function = christoffel(measure, n, basis)
-        ratios.append(float(function.evaluate(place)) / function._assembly.basis.size(tuple(place)))
+        ratios.append(float(function.evaluate(place)) / variant_of(function).basis.size(tuple(place)))
     columns: dict[str, Sequence[float]] = {"n": ns, "Λ / size": ratios}
     if density := _density_at(measure, place):
         columns["f Λ / size"] = [density * ratio for ratio in ratios]

@@ -23,7 +23,7 @@ from ..integration.signs.polynomials import interior_point
 from ..measures.markov.independence import differing_piece, two_sides
 from ..measures.markov.separations import Finding, findings
 from ..measures.markov.tree import measure_tree, stated_groups
-from ..measures.measure import Measure, check_measure
+from ..measures.measure import Measure, check_measure, groups_of, source_of, symbols_of
 from .comparison import near_mean
 from .verdict import Counterexample, Verdict
 
@@ -48,7 +48,7 @@ def _from_marginals(measure: Measure, finding: Finding) -> Counterexample:
         left, right = (value_at(side, point) for side in sides)
         if (gap := piece.value.subs(point)) and gap == left - right:  # Then it is on no boundary.
             break
-    square, symbols = integral(finding.density, names) ** 2, measure._symbols
+    square, symbols = integral(finding.density, names) ** 2, symbols_of(measure)
     return Counterexample(
         {symbol: to_sympy(point[name]) for name, symbol in symbols.items() if name in point},
         *(Quotient.value(value, square, symbols) for value in (left, right)),
@@ -57,7 +57,7 @@ def _from_marginals(measure: Measure, finding: Finding) -> Counterexample:
 
 def _from_formula(measure: Measure, finding: Finding) -> Counterexample | None:
     """If the density splits, f(a, b, c) f(a', b', c) = f(a', b, c) f(a, b', c) wherever it is continuous."""
-    source, names = measure._source, finding.first + finding.second + finding.given
+    source, names = source_of(measure), finding.first + finding.second + finding.given
     if measure.parameters or len(names) > _MOST_VARIABLES_SEARCHED:
         return None
     for over in dict.fromkeys(
@@ -76,9 +76,9 @@ def _from_formula(measure: Measure, finding: Finding) -> Counterexample | None:
                     a, b, c, d = (
                         density.subs({sympy.Symbol(n): to_sympy(x) for n, x in p.items()}) for p in corners
                     )
-                    shown = {measure._symbols[name]: to_sympy(x) for name, x in point.items()}
+                    shown = {symbols_of(measure)[name]: to_sympy(x) for name, x in point.items()}
                     for name, x in (first | second).items():
-                        shown[sympy.Symbol(fresh(name + "'", measure._symbols))] = to_sympy(x)
+                        shown[sympy.Symbol(fresh(name + "'", symbols_of(measure)))] = to_sympy(x)
                     return Counterexample(shown, a * b, c * d)
     return None
 
@@ -86,7 +86,7 @@ def _from_formula(measure: Measure, finding: Finding) -> Counterexample | None:
 def _verdict(
     statement: str, measure: Measure, groups: Sequence[Names], separations: Iterable[Separation]
 ) -> Verdict:
-    source = measure._source
+    source = source_of(measure)
     if not any(missing_edges([source.variables], groups)):
         return Verdict(
             statement,
@@ -127,7 +127,7 @@ def _verdict(
         method += ", and no factor of the density crosses the others"
 
     def certificate() -> dict[str, Any]:
-        own = measure._symbols
+        own = symbols_of(measure)
         return {
             "groups": [tuple(map(own.get, group)) for group in source.groups()],
             "separations": [
@@ -150,8 +150,8 @@ def markov_property(measure: Measure, graph: object = None) -> Verdict:
     >>> [ec.verify.markov_property(ordered, ["x y", edge]).holds for edge in ("y z", "x z")]
     [True, False]
     """
-    source = check_measure(measure)._source
-    groups = measure._groups() if graph is None else stated_groups(source, graph)
+    source = source_of(measure)
+    groups = groups_of(measure) if graph is None else stated_groups(source, graph)
     first = next(iter(missing_edges(source.groups(), groups)), ())
     return _verdict(
         "The Markov property", measure, groups, graph_separations(source.variables, groups, first)

@@ -6,9 +6,10 @@ from typing import Any
 from ..algebra.names import check_distinct
 from ..errors import ChristoffelError
 from ..functions.build import christoffel, rational_christoffel
-from ..functions.function import ChristoffelFunction
+from ..functions.function import ChristoffelFunction, variant_of
 from ..graphs.reading import read_groups
-from ..measures.measure import Measure, check_measure
+from ..linalg import Route
+from ..measures.measure import Measure, source_of
 from .comparison import Side, refutation
 from .graphical import markov_property
 from .verdict import Verdict
@@ -17,12 +18,9 @@ _MOST_JOINT_ROWS = 220
 _MOST_JOINT_ROWS_WITH_PARAMETERS = 64
 
 
-def by_plain_inverse(function: ChristoffelFunction) -> ChristoffelFunction:
-    """Fills in a new function's coefficients with no use of symmetry, Hankel structure or equal marginals."""
-    for factor in function._assembly.factors.values():
-        for regularized in (False, True):
-            factor.matrix.terms[regularized] = factor.matrix.plain_coefficients(regularized=regularized)
-    return function
+def by_dense_route(function: ChristoffelFunction) -> ChristoffelFunction:
+    """Return the same function, to be computed with no use of symmetry, Hankel structure or equal marginals."""
+    return ChristoffelFunction(variant_of(function).rebuilt(function.measure, Route.DENSE))
 
 
 def _factors(function: ChristoffelFunction) -> dict[str, Any]:
@@ -50,16 +48,16 @@ def product_formula(
     >>> ec.verify.product_formula(ec.product(ec.ball("x y"), ec.legendre("z")), 2, ["x y", "z"]).holds
     True
     """
-    variables = check_measure(measure)._source.variables
+    variables = source_of(measure).variables
     parts = read_groups([] if groups is None else groups, variables)
     check_distinct((name for part in parts for name in part), "the groups")
     joint = christoffel(measure, n, basis)
     split = rational_christoffel(measure, n, basis, parts, assume_markov=True)
     if len(split.tree.cliques) == 1 < len(variables):
         raise ChristoffelError("equation (2) needs at least two groups of variables")
-    statement = f"{'Proposition 3.2' if groups is None else 'Equation (2)'} {joint._assembly.basis.label}"
+    statement = f"{'Proposition 3.2' if groups is None else 'Equation (2)'} {variant_of(joint).basis.label}"
     others = {"the product of the marginals' polynomials": split}
-    if (failure := _mismatch(statement, "Λ", by_plain_inverse(joint), others)) is not None:
+    if (failure := _mismatch(statement, "Λ", by_dense_route(joint), others)) is not None:
         return failure
     method = "As an identity of polynomials, plain and regularized, from the inverse of the full joint moment matrix."
     return Verdict(statement, True, method, lambda: _factors(split))
@@ -87,23 +85,25 @@ def product_identity(
     gamma = rational_christoffel(measure, n, basis, graph, order=order, assume_markov=True)
     singles = rational_christoffel(measure, n, basis, [], assume_markov=True)
     statement, product = (
-        f"Proposition 4.3 {gamma._assembly.basis.label}",
+        f"Proposition 4.3 {variant_of(gamma).basis.label}",
         "the product of the one-variable polynomials",
     )
     if joint not in (None, True, False):
         raise ChristoffelError(f"joint must be True, False or None, not {joint!r}")
     if joint is None:
         most = _MOST_JOINT_ROWS_WITH_PARAMETERS if measure.parameters else _MOST_JOINT_ROWS
-        joint = gamma._assembly.basis.size(measure._source.variables) <= most or len(gamma.tree.cliques) == 1
+        joint = (
+            variant_of(gamma).basis.size(source_of(measure).variables) <= most or len(gamma.tree.cliques) == 1
+        )
     others = {product: singles}
     if joint:
         others = {
-            "Λ from the full joint moment matrix": by_plain_inverse(christoffel(measure, n, basis)),
+            "Λ from the full joint moment matrix": by_dense_route(christoffel(measure, n, basis)),
             **others,
         }
     label = "Ψ_n" if gamma.basis == "total" else "Γ_n"
     if (
-        failure := _mismatch(statement, label, gamma if joint else by_plain_inverse(gamma), others)
+        failure := _mismatch(statement, label, gamma if joint else by_dense_route(gamma), others)
     ) is not None:
         return failure
     if joint:

@@ -12,21 +12,23 @@ from typing import Any, NamedTuple
 import sympy
 from flint import fmpq, fmpq_mat
 
+from .. import linalg
 from ..algebra.polynomial import Poly, Scalar
 from ..algebra.quotient import Quotient
 from ..algebra.roots import Point
 from ..errors import ChristoffelError, LimitError
-from ..functions.assembly import Assembly
 from ..functions.basis import Basis
 from ..functions.build import christoffel
-from ..functions.function import ChristoffelFunction, check_comparable
+from ..functions.function import ChristoffelFunction, check_comparable, variant_of
+from ..functions.polynomial import ChristoffelPolynomial
+from ..functions.variant import Variant
 from ..geometry.cells import SPACE, interval
-from ..graphs.junction_tree import JunctionTree, braces
+from ..graphs.junction_tree import braces
 from ..integration.signs.polynomials import signs_on
 from ..linalg.definiteness import is_positive_semidefinite
 from ..linalg.gram import Gram
 from ..linalg.matrices import Rows, has_parameters, times
-from ..measures.measure import Measure, check_measure
+from ..measures.measure import Measure, source_of, symbols_of
 from ..reading.numbers import natural
 from .comparison import Side, checked_claim, counterexample, near_mean
 from .verdict import Verdict, combined
@@ -51,17 +53,18 @@ class _Form(NamedTuple):
         if not isinstance(value, ChristoffelFunction):
             quotient = Side.read(value).quotient
             return None if quotient.names else _Form({(frozenset(), frozenset()): quotient({})}, 1)
-        if len(value._assembly.factors) > 1 or value._assembly.estimate:
+        if len(variant_of(value).polynomials) > 1 or variant_of(value).estimate:
             return None
-        value._assembly.check_rational("a comparison")
-        (factor,) = value._assembly.factors.values()
+        variant_of(value).refuse_irrational_factor("a comparison")
+        (factor,) = variant_of(value).polynomials.values()
         basis = [
-            frozenset((name, k) for name, k in zip(factor.names, e) if k) for e in factor.matrix.exponents
+            frozenset((name, k) for name, k in zip(factor.variables, e) if k)
+            for e in factor.definite_matrix.exponents
         ]
-        rows, denominator, _ = factor.matrix.inverse
-        top, bottom = (poly.scalar() for poly in value._formula.scale())
+        rows, denominator, _ = linalg.inverse(factor.definite_matrix)
+        top, bottom = (poly.scalar() for poly in variant_of(value).scale.expanded("the constant factor"))
         entries = {(a, b): entry * top for a, row in zip(basis, rows) for b, entry in zip(basis, row)}
-        return _Form(entries, denominator * bottom, value._assembly.side, factor.matrix)
+        return _Form(entries, denominator * bottom, variant_of(value).side, factor.definite_matrix)
 
 
 def _scaled(rows: Rows, factor: Scalar) -> list[list[Scalar]]:
@@ -100,7 +103,7 @@ def _semidefinite(left: object, right: object) -> Verdict | None:
         n: s
         for side in (right, left)
         if isinstance(side, ChristoffelFunction)
-        for n, s in side._symbols.items()
+        for n, s in variant_of(side).symbols.items()
     }
 
     def matrix(rows: Rows, below: Scalar) -> sympy.Matrix:
@@ -116,9 +119,13 @@ def _semidefinite(left: object, right: object) -> Verdict | None:
 
 def _along_the_tree(left: object, right: object) -> Verdict | None:
     """Γ is the first clique's polynomial times each other's over its separator's."""
-    if not isinstance(right, ChristoffelFunction) or len(right.tree.cliques) == 1 or right._assembly.estimate:
+    if (
+        not isinstance(right, ChristoffelFunction)
+        or len(right.tree.cliques) == 1
+        or variant_of(right).estimate
+    ):
         return None
-    tree, parts = right._assembly.tree, {}
+    tree, parts = variant_of(right).tree, {}
     for clique, separator in zip(tree.cliques, (None, *tree.separators)):
         below = left if separator is None else right.factor(separator) if separator else 1
         if (proof := _semidefinite(below, right.factor(clique))) is None:
@@ -133,13 +140,15 @@ def _along_the_tree(left: object, right: object) -> Verdict | None:
 
 def _epsilons(*sides: object) -> set[str]:
     return {
-        name for side in sides if isinstance(side, ChristoffelFunction) and (name := side._formula.epsilon)
+        name
+        for side in sides
+        if isinstance(side, ChristoffelFunction) and (name := variant_of(side).epsilon_name)
     }
 
 
 def _admissible(functions: list[ChristoffelFunction]) -> tuple[Point, list[Measure]] | None:
     """Simple values of the parameters that give measures, and those measures."""
-    names = list(dict.fromkeys(name for f in functions for name in f._formula.parameters))
+    names = list(dict.fromkeys(name for f in functions for name in variant_of(f).parameters))
     for first, others in choices(_PARAMETER_VALUES, repeat=2):
         values = dict.fromkeys(names, others) | dict.fromkeys(names[:1], first)
         with suppress(ChristoffelError):
@@ -153,7 +162,7 @@ def _candidates(names: list[str], measures: list[Measure], hint: Point | None) -
     streams: dict[str, Iterator[fmpq]] = {}
     for measure in measures:
         with suppress(ChristoffelError):  # A table may lack the second moments.
-            streams |= {name: near_mean(measure, name, generator) for name in measure._source.variables}
+            streams |= {name: near_mean(measure, name, generator) for name in source_of(measure).variables}
     for attempt in range(_POINTS_TRIED):
         noise = {name: fmpq(generator.randint(-attempt, attempt), 8) for name in names}
         if hint is not None:
@@ -230,7 +239,7 @@ def degree_bounds(measure: Measure, n: object, *, claim: object = None) -> Verdi
     middle = (
         christoffel(measure, lower.n, "coordinatewise")
         if claim is None
-        else checked_claim(claim, measure._symbols)
+        else checked_claim(claim, symbols_of(measure))
     )
     parts = {"Λ_n ≤ Λ_⊗n": at_most(lower, middle), "Λ_⊗n ≤ Λ_nd": at_most(middle, upper)}
     methods = dict.fromkeys(part.method for part in parts.values())
@@ -246,9 +255,9 @@ def lower_bound(
     >>> ec.verify.lower_bound(ec.chebyshev("x"), 3).holds
     True
     """
-    space = Basis.read(n, basis, check_measure(measure)._source.variables)
+    space = Basis.read(n, basis, source_of(measure).variables)
     verdict = at_most(
-        1, christoffel(measure, n, basis) if claim is None else checked_claim(claim, measure._symbols)
+        1, christoffel(measure, n, basis) if claim is None else checked_claim(claim, symbols_of(measure))
     )
     return replace(verdict, statement=f"Lemma 3.8 {space.label}")
 
@@ -264,11 +273,10 @@ def marginal_bound(
     """
     whole = christoffel(measure, n, basis)
     marginal = measure.marginal(variables)
-    tree = JunctionTree((marginal._source.variables,), ())
-    part = ChristoffelFunction(
-        marginal, Assembly.build(marginal, tree, whole._assembly.basis, rational=False)
-    )
+    source = source_of(marginal)
+    polynomial = ChristoffelPolynomial(source, source.variables, variant_of(whole).basis)
+    part = ChristoffelFunction(Variant(marginal, polynomial).checked())
     return replace(
-        at_most(part, whole if claim is None else checked_claim(claim, measure._symbols)),
-        statement=f"Lemma 3.9 {whole._assembly.basis.label} for D = {braces(part.variables)}",
+        at_most(part, whole if claim is None else checked_claim(claim, symbols_of(measure))),
+        statement=f"Lemma 3.9 {variant_of(whole).basis.label} for D = {braces(part.variables)}",
     )

@@ -9,9 +9,10 @@ from ..algebra.names import Names
 from ..algebra.roots import Point
 from ..errors import ChristoffelError
 from ..functions.build import rational_christoffel
+from ..functions.function import variant_of
 from ..graphs.interactions import components
 from ..graphs.junction_tree import JunctionTree, braces
-from ..measures.measure import Measure
+from ..measures.measure import Measure, source_of
 from ..reading.arguments import read_point
 from ..reading.numbers import natural
 from ..settings import progress
@@ -37,7 +38,7 @@ def _attempt(name: str, check: Callable[[], Verdict]) -> Verdict:
 
 class _Survey:
     def __init__(self, measure: Measure, n: int, tree: JunctionTree[str]) -> None:
-        self.measure, self.n, self.tree, self.variables = measure, n, tree, measure._source.variables
+        self.measure, self.n, self.tree, self.variables = measure, n, tree, source_of(measure).variables
         self.most = _MOST_ROWS_SURVEYED_WITH_PARAMETERS if measure.parameters else _MOST_ROWS_SURVEYED
         self.small = (n + 1) ** len(self.variables) <= self.most
 
@@ -61,7 +62,7 @@ class _Survey:
 
     def marginal_bounds(self, measure: Measure, n: int) -> Verdict:
         """For the largest marginals, from which the others follow by the same lemma."""
-        names = measure._source.variables
+        names = source_of(measure).variables
         subsets = [tuple(other for other in names if other != name) for name in names if len(names) > 1] or [
             names
         ]
@@ -91,7 +92,7 @@ class _Survey:
 
     def products(self, graph: object, order: object) -> Iterator[Verdict]:
         """Only where the measure is proved to be a product."""
-        source = self.measure._source
+        source = source_of(self.measure)
         groups: list[Names] = components(self.variables, source.groups()) if source.knows_graph else []
         if len(self.variables) > 1 and markov_property(self.measure, []):
             if self.small:
@@ -111,8 +112,10 @@ def all_statements(
     ['refuted', 'refuted', 'proved']
     """
     degree = natural(n, "the degree n")
-    tree = rational_christoffel(measure, degree, graph=graph, order=order, assume_markov=True)._assembly.tree
-    place = None if point is None else read_point(point, measure._source.variables)
+    tree = variant_of(
+        rational_christoffel(measure, degree, graph=graph, order=order, assume_markov=True)
+    ).tree
+    place = None if point is None else read_point(point, source_of(measure).variables)
     survey, verdicts = _Survey(measure, degree, tree), []
     if graph is not None or len(tree.cliques) > 1:
         verdicts += [markov_property(measure, graph), factorization(measure, graph, order=order)]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from ..printing.explanation import Explanation, Heading, Paragraph, Value
+from ..printing.explanation import Explanation, Heading, Paragraph, Value, paragraphs_of
 from ..printing.text import expression_text
 
 
@@ -108,4 +108,4 @@ class Report(Explanation, Sequence[Verdict]):
 
     def _paragraphs(self) -> Iterator[Paragraph]:
         for verdict in self:
-            yield from verdict._paragraphs()
+            yield from paragraphs_of(verdict)

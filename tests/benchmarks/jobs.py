@@ -7,6 +7,9 @@ import sympy
 from flint import fmpq, fmpq_mat
 
 import exactchristoffel as ec
+from exactchristoffel import linalg
+from exactchristoffel.functions.function import variant_of
+from exactchristoffel.verify.identities import by_dense_route
 from tests.oracles import box, chain_density, exponents, monomial, numbered
 from tests.programs import latte_integral, run_program
 
@@ -35,7 +38,7 @@ def regularized(make):
 
 
 def matrices(function):
-    return [factor.matrix for factor in function._assembly.factors.values()]
+    return [polynomial.definite_matrix for polynomial in variant_of(function).polynomials.values()]
 
 
 def ours(make, jobs=-1):
@@ -52,7 +55,8 @@ def baseline(make):
     def work():
         function = make()
         return [
-            gram.plain_coefficients(regularized=function.epsilon is not None) for gram in matrices(function)
+            linalg.coefficients(gram, regularized=function.epsilon is not None, route=linalg.Route.DENSE)
+            for gram in matrices(function)
         ]
 
     return work
@@ -61,13 +65,7 @@ def baseline(make):
 def same_job(make):
     """The baseline, and then the same reduction to lowest terms and sympy's numbers as ours."""
 
-    def work():
-        function = make()
-        for gram in matrices(function):
-            gram.terms[True] = gram.plain_coefficients(regularized=True)
-        return function.coefficients()
-
-    return work
+    return lambda: by_dense_route(make()).coefficients()
 
 
 def bare_inverse(make):

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ...algebra.names import Names
 from ...algebra.polynomial import ONE, Poly, Scalar, monomial
-from ...algebra.quotient import Quotient
+from ...algebra.quotient import FormalProduct, Quotient
 from ...graphs.junction_tree import braces
 from ...measures.source import Positivity
 from ...printing.text import plain_name, polynomial_text
-from ..assembly import Assembly
+from ..variant import Variant
 
 
 class NamedFactor(NamedTuple):
@@ -33,46 +34,52 @@ class NamedFactor(NamedTuple):
 
 @dataclass(frozen=True)
 class Formula:
-    assembly: Assembly
-    parameters: Names
+    variant: Variant
     level: Scalar | None = None
     """Given for a sublevel set."""
 
     @property
     def variables(self) -> Names:
-        return self.assembly.source.variables
+        return self.variant.variables
+
+    @property
+    def parameters(self) -> Names:
+        return self.variant.parameters
 
     @property
     def epsilon(self) -> str | None:
-        """Its name, if it is a symbol."""
-        return next(iter(Poly.of(self.assembly.side).degrees), None)
+        """The name of ε, if it is a symbol."""
+        return self.variant.epsilon_name
 
     @property
     def arguments(self) -> Names:
         """The variables, then epsilon, then the parameters, then the level, as far as they are symbols."""
-        level = Poly.of(self.level or 0).degrees
-        return tuple(
-            dict.fromkeys([*self.variables, *filter(None, [self.epsilon]), *self.parameters, *level])
-        )
+        return (*self.variables, *self.variant.unknowns, *Poly.of(self.level or 0).degrees)
 
     @property
     def letter(self) -> str:
-        if not self.assembly.rational:
-            return "Lambda"
-        return "Psi" if self.assembly.basis.kind == "total" else "Gamma"
+        return self.variant.letter
+
+    @cached_property
+    def powers(self) -> dict[Names, int]:
+        """The power to which the polynomial of each clique and separator is raised."""
+        formal = self.variant.combine(
+            lambda own: FormalProduct(((own.variables, 1),)), FormalProduct[Names]()
+        )
+        return dict(formal.powers)
 
     def factors(self) -> list[NamedFactor]:
-        assembly = self.assembly
-        return [
-            NamedFactor(
-                names, top, bottom, assembly.powers[names], bottom == ONE or bool(factor.sign_of(bottom))
-            )
-            for (names, (top, bottom)), factor in zip(assembly.forms().items(), assembly.factors.values())
-        ]
+        self.variant.prepare_formulas()
+        factors = []
+        for names, polynomial in self.variant.polynomials.items():
+            top, bottom = polynomial.formula(self.variant.side)
+            positive = bottom == ONE or bool(polynomial.sign_of(bottom))
+            factors.append(NamedFactor(names, top, bottom, self.powers[names], positive))
+        return factors
 
     def scale(self) -> tuple[Poly, Poly]:
         """The numerator and denominator of what multiplies the factors."""
-        return self.assembly.scale.expanded("the constant factor")
+        return self.variant.scale.expanded("the constant factor")
 
     def positive_scale(self) -> tuple[Poly, Poly]:
         """The same with both positive. Their ratio is."""
@@ -82,7 +89,7 @@ class Formula:
     @property
     def is_single(self) -> bool:
         """It is one factor and nothing else."""
-        return not self.assembly.rational and not self.assembly.estimate and self.assembly.normalized
+        return self.variant.is_polynomial and not self.variant.estimate and self.variant.normalized
 
     def sides(self) -> tuple[Quotient, Quotient]:
         """The set is left <= right, two products of polynomials. See the remark (4) after Definition 4.1."""
@@ -95,48 +102,48 @@ class Formula:
         return Quotient(tuple(left)), Quotient(tuple(right))
 
     def title(self) -> str:
-        assembly = self.assembly
+        variant = self.variant
         kind = {"Lambda": "Christoffel polynomial"}.get(self.letter, "rational Christoffel function")
         title = f"{kind} {self.letter}"
-        if assembly.epsilon is not None:
+        if variant.epsilon is not None:
             title = f"regularized {title}"
-        if assembly.estimate:
+        if variant.estimate:
             title = f"density estimate from the {title}"
         if self.level is not None:
             title = f"sublevel set of the {title}"
-        return f"{title}, {assembly.basis}"
+        return f"{title}, {variant.basis}"
 
     def description(self) -> list[str]:
         """What the object is, as lines for a comment."""
-        assembly, title = self.assembly, self.title()
+        variant, title = self.variant, self.title()
         lines = [title[0].upper() + title[1:], "The measure is normalised to mass 1."]
-        if not assembly.normalized:
+        if not variant.normalized:
             lines[1] = (
                 "The factor belongs to the measure of mass 1, and the result to the measure with its own mass."
             )
-        if assembly.basis.monomials:
-            basis = (polynomial_text(monomial(powers), self.variables) for powers in assembly.basis.monomials)
+        if variant.basis.monomials:
+            basis = (polynomial_text(monomial(powers), self.variables) for powers in variant.basis.monomials)
             lines.append(f"Basis: {', '.join(basis)}")
-        if assembly.epsilon is not None:
+        if variant.epsilon is not None:
             lines.append(
-                f"Averaged over boxes of side {plain_name(self.epsilon) if self.epsilon else assembly.side}."
+                f"Averaged over boxes of side {plain_name(self.epsilon) if self.epsilon else variant.side}."
             )
-        if assembly.rational:
+        if not variant.is_polynomial:
             for label, groups in (
-                ("Cliques", assembly.tree.cliques),
-                ("Separators", assembly.tree.separators),
+                ("Cliques", variant.tree.cliques),
+                ("Separators", variant.tree.separators),
             ):
                 lines.append(f"{label}: {', '.join(braces(map(plain_name, g)) for g in groups) or 'none'}")
-        if assembly.source.positivity == Positivity.UNKNOWN and not self.parameters:
+        if variant.source.positivity == Positivity.UNKNOWN and not self.parameters:
             lines.append(
                 "The moment matrices are proved positive definite. The measure is not proved positive."
             )
-        if assembly.assumed:
+        if variant.assumed:
             lines.append("The graph is assumed, not checked against the measure.")
         if self.parameters:
             lines.append(
                 f"Valid for the values of {', '.join(map(plain_name, self.parameters))} that give a measure."
             )
-            conditions = [text for c in assembly.source.conditions if len(text := polynomial_text(c)) < 200]
+            conditions = [text for c in variant.source.conditions if len(text := polynomial_text(c)) < 200]
             lines += [f"These satisfy {' > 0, '.join(sorted(conditions))} > 0."] * bool(conditions)
         return lines

@@ -110,7 +110,7 @@ def fraction(top: Poly, bottom: Poly, write: Callable[[Poly], list[str]], line: 
 class Notation:
     def __init__(self, formula: Formula, name: str | None = None, line: float = _NOTEBOOK_LINE) -> None:
         self.line = line
-        self.formula, self.assembly = formula, formula.assembly
+        self.formula, self.variant = formula, formula.variant
         self.names = latex_names(formula.arguments)
         self.name = name and latex_names([name])[name]
         self.side = r"\varepsilon" + "'" * (r"\varepsilon" in self.names.values())
@@ -130,14 +130,14 @@ class Notation:
 
     def call(self, symbol: str, variables: Names) -> str:
         arguments = self.listed(variables, self.names)
-        if self.assembly.epsilon is not None:
-            side = self.sum(self.assembly.epsilon)[0].replace(r"\frac", r"\tfrac")
+        if self.variant.epsilon is not None:
+            side = self.sum(self.variant.epsilon)[0].replace(r"\frac", r"\tfrac")
             arguments += "; " + (side if width(side) < 12 else self.side)
         return f"{symbol}({arguments})"
 
     def symbol(self, letter: str, variables: Names, measure: str) -> str:
-        basis = self.assembly.basis
-        head = "\\" + letter if self.assembly.epsilon is None else rf"\widetilde{{\{letter}}}"
+        basis = self.variant.basis
+        head = "\\" + letter if self.variant.epsilon is None else rf"\widetilde{{\{letter}}}"
         tensor = r"\otimes " * (letter == "Lambda" and basis.kind == "coordinatewise" and len(variables) > 1)
         degrees = [str(basis.degrees.get(name, basis.n)) for name in variables]
         n = degrees[0] if len(set(degrees)) == 1 else f"({', '.join(degrees)})"
@@ -158,17 +158,17 @@ class Notation:
 
     def whole(self) -> str:
         """The symbol of the function itself."""
-        if self.assembly.estimate:
+        if self.variant.estimate:
             return r"\widehat{f}"
         return self.symbol(
-            self.formula.letter, self.formula.variables, r"\mu" if self.assembly.normalized else r"\nu"
+            self.formula.letter, self.formula.variables, r"\mu" if self.variant.normalized else r"\nu"
         )
 
     def product(self, sign: int, constant: Scalar) -> list[str]:
         """The constant and the factors whose power has this sign."""
         terms = self.sum(constant)
         parts = [] if constant == 1 else bracketed(terms) if len(terms) > 1 else terms
-        for names, power in self.assembly.powers.items():
+        for names, power in self.formula.powers.items():
             if power * sign > 0:
                 exponent = f"^{{{abs(power)}}}" * (abs(power) > 1)
                 parts.append(r"\cdot " * bool(parts) + self.factor(names) + exponent)
@@ -177,8 +177,8 @@ class Notation:
     def quotient(self) -> Equation:
         top, bottom = self.formula.scale()
         above, below = self.product(1, top), self.product(-1, bottom)
-        if self.assembly.unit != 1:
-            above.append(r"\cdot " + expression_latex(self.assembly.unit))
+        if self.variant.unit != 1:
+            above.append(r"\cdot " + expression_latex(self.variant.unit))
         if below == ["1"]:
             return Equation(self.head(), above)
         sides = [" ".join(side).replace(r"\cdot", r"\,") for side in (above, below)]
@@ -204,7 +204,7 @@ class Notation:
     def equations(self) -> Iterator[Equation]:
         """The factors, their quotient, and the set if there is one."""
         alone = self.formula.is_single
-        if self.assembly.epsilon is not None and width(side := self.sum(self.assembly.epsilon)[0]) >= 12:
+        if self.variant.epsilon is not None and width(side := self.sum(self.variant.epsilon)[0]) >= 12:
             yield Equation(self.side, [side])
         for factor in self.formula.factors():
             left = self.head() if alone else self.factor(factor.variables)
@@ -234,9 +234,9 @@ def displayed(equations: Sequence[Equation]) -> str | None:
 
 def notebook_latex(formula: Formula) -> str:
     """The whole formula if it is small, so that showing it never starts a long computation."""
-    notation, assembly = Notation(formula), formula.assembly
-    rows = max(map(assembly.basis.size, assembly.factors))
-    if len(assembly.factors) <= 5 and rows * (1 + len(formula.parameters)) ** 2 <= _MOST_ROWS_SHOWN * (
+    notation, variant = Notation(formula), formula.variant
+    rows = max(map(variant.basis.size, variant.polynomials))
+    if len(variant.polynomials) <= 5 and rows * (1 + len(formula.parameters)) ** 2 <= _MOST_ROWS_SHOWN * (
         1 + bool(formula.parameters)
     ):
         try:
@@ -244,11 +244,11 @@ def notebook_latex(formula: Formula) -> str:
                 return whole
         except ChristoffelError:
             pass
-    brief = [notation.quotient()] if assembly.rational and len(assembly.factors) <= 12 else []
+    brief = [notation.quotient()] if not variant.is_polynomial and len(variant.polynomials) <= 12 else []
     brief = brief or [
         Equation(
             notation.head(),
-            [rf"\text{{{len(assembly.factors)} factor(s), from matrices of up to {rows} rows}}"],
+            [rf"\text{{{len(variant.polynomials)} factor(s), from matrices of up to {rows} rows}}"],
             ":",
         )
     ]

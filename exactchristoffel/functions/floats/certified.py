@@ -1,13 +1,14 @@
 """Floats that ball arithmetic certifies. The precision rises until every digit is known."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
 
+from ... import linalg
 from ...algebra.numbers import exceeds
 from ...algebra.precision import working_precision
 from ...errors import ChristoffelError
@@ -16,8 +17,8 @@ from ...reading.expressions import read_number
 from ...reading.names import in_order
 from ...reading.points import Coordinates, read_points
 from ...settings import check_limit, progress
-from ..assembly import Assembly
-from ..display.formula import Formula
+from ..polynomial import ChristoffelPolynomial
+from ..variant import Variant
 from .balls import BallEvaluator, balls_of
 
 _FIRST_PRECISION = 120
@@ -26,11 +27,13 @@ _POINTS_AT_ONCE = 5_000
 _BYTES_PER_BALL = 500
 
 
-def check_numeric(formula: Formula) -> None:
-    formula.assembly.check_rational("a certified float")
-    if free := formula.arguments[len(formula.variables) :]:
+def check_numeric(variant: Variant, more_unknowns: Iterable[str] = ()) -> None:
+    """Refuse a function whose values are not numbers."""
+    variant.refuse_irrational_factor("a certified float")
+    unknowns = [*variant.unknowns, *more_unknowns]
+    if unknowns:
         raise ChristoffelError(
-            f"the result depends on {', '.join(free)}; give values with .subs, or --set, first"
+            f"the result depends on {', '.join(unknowns)}; give values with .subs, or --set, first"
         )
 
 
@@ -48,28 +51,35 @@ def exact_float(value: fmpq, *, logarithm: bool) -> float:
         )
 
 
-def _at_points(balls: BallEvaluator, assembly: Assembly, columns: Coordinates, count: int) -> np.ndarray:
-    result = np.full(count, arb(assembly.scale({})), dtype=object)
-    # Neighbouring factors share their variables, so the last few columns are kept.
+def _combined(
+    variant: Variant, balls_of_polynomial: Callable[[ChristoffelPolynomial], np.ndarray]
+) -> np.ndarray:
+    """Return the function as an array of balls, given that of each of its polynomials."""
+    steps = iter(progress(range(len(variant.polynomials)), "factors"))
+
+    def counted(polynomial: ChristoffelPolynomial) -> np.ndarray:
+        next(steps)
+        return balls_of_polynomial(polynomial)
+
+    return np.asarray(variant.combine(counted, np.array(arb(variant.scale({})), dtype=object)))
+
+
+def _at_points(balls: BallEvaluator, variant: Variant, columns: Coordinates, count: int) -> np.ndarray:
+    # Neighbouring polynomials share their variables, so the last few columns are kept.
     column = lru_cache(maxsize=16)(lambda name: balls_of(columns[name]))
-    for names, power in progress(assembly.powers.items(), "factors"):
-        factor = assembly.factors[names]
-        if balls.prefers_exact(factor, count):
-            values = balls_of(
-                [factor.matrix.value(row, assembly.side) for row in zip(*(columns[n] for n in names))]
-            )
-        else:
-            values = balls.at_points(factor, {name: column(name) for name in names})
-        result = _times(result, values, power)
-    return result
 
+    def values(polynomial: ChristoffelPolynomial) -> np.ndarray:
+        names = polynomial.variables
+        if linalg.floats_need_exact_values(polynomial.definite_matrix, variant.side, count):
+            points = (dict(zip(names, row)) for row in zip(*(columns[name] for name in names)))
+            return balls_of([polynomial.value(point, variant.side)({}) for point in points])
+        return balls.at_points(polynomial, {name: column(name) for name in names})
 
-def _times(result: np.ndarray, values: np.ndarray, power: int) -> np.ndarray:
-    return result * values if power == 1 else result / values if power == -1 else result * values**power
+    return _combined(variant, values)
 
 
 def refine_until_certain(
-    assembly: Assembly,
+    variant: Variant,
     columns: Coordinates,
     from_ball: Callable[[arb], Any],
     from_exact: Callable[[fmpq], Any],
@@ -80,74 +90,74 @@ def refine_until_certain(
     A ball that is narrow and still does not tell may lie on the very boundary, so that point is done exactly.
     """
     results: list[Any] = [None] * len(next(iter(columns.values())))
-    balls = BallEvaluator(assembly.side)
+    balls = BallEvaluator(variant.side)
     for start in progress(range(0, len(results), _POINTS_AT_ONCE), "points"):
         pending = list(range(start, min(start + _POINTS_AT_ONCE, len(results))))
         while pending:
             with working_precision(precision):
                 chosen = {name: [column[i] for i in pending] for name, column in columns.items()}
-                for i, ball in zip(pending, _at_points(balls, assembly, chosen, len(pending))):
+                for i, ball in zip(pending, _at_points(balls, variant, chosen, len(pending))):
                     results[i] = from_ball(ball)
                     if results[i] is None and ball.rel_accuracy_bits() > 2 * _BITS_WANTED:
-                        results[i] = from_exact(assembly.at({name: c[i] for name, c in columns.items()})({}))
+                        results[i] = from_exact(variant.at({name: c[i] for name, c in columns.items()})({}))
             if pending := [i for i in pending if results[i] is None]:
                 precision *= 2
     return results
 
 
 def _floats(
-    assembly: Assembly, columns: Coordinates, *, logarithm: bool, precision: int = _FIRST_PRECISION
+    variant: Variant, columns: Coordinates, *, logarithm: bool, precision: int = _FIRST_PRECISION
 ) -> list[float]:
     from_ball, from_exact = (partial(rule, logarithm=logarithm) for rule in (to_float, exact_float))
-    return refine_until_certain(assembly, columns, from_ball, from_exact, precision)
+    return refine_until_certain(variant, columns, from_ball, from_exact, precision)
 
 
-def certified(formula: Formula, points: object, *, logarithm: bool) -> np.ndarray:
-    check_numeric(formula)
-    columns, shape = read_points(points, formula.variables)
-    return np.array(_floats(formula.assembly, columns, logarithm=logarithm), dtype=float).reshape(shape)
+def certified(variant: Variant, points: object, *, logarithm: bool) -> np.ndarray:
+    """Return the function or its logarithm at a user's points, each float right to its last place."""
+    check_numeric(variant)
+    columns, shape = read_points(points, variant.variables)
+    return np.array(_floats(variant, columns, logarithm=logarithm), dtype=float).reshape(shape)
 
 
-def at_most(formula: Formula, columns: Coordinates) -> list[bool]:
-    """Whether the function is at most the formula's level."""
-    level = formula.level
-    return refine_until_certain(
-        formula.assembly, columns, partial(exceeds, level), lambda value: bool(value <= level)
-    )
+def at_most(variant: Variant, level: fmpq, columns: Coordinates) -> list[bool]:
+    """Return for each point whether the function is at most the level there."""
+    return refine_until_certain(variant, columns, partial(exceeds, level), lambda value: bool(value <= level))
 
 
 def check_grid(shape: Sequence[int]) -> None:
     check_limit("megabytes", math.prod(shape) * _BYTES_PER_BALL // 10**6, "the grid")
 
 
-def certified_grid(formula: Formula, axes: object, *, logarithm: bool) -> np.ndarray:
-    check_numeric(formula)
-    assembly, lines, shape = formula.assembly, {}, []
-    for name, line in zip(formula.variables, in_order(axes, formula.variables, "the grid")):
+def certified_grid(variant: Variant, axes: object, *, logarithm: bool) -> np.ndarray:
+    """Return the function or its logarithm on a user's grid, each float right to its last place."""
+    check_numeric(variant)
+    lines, shape = {}, []
+    for name, line in zip(variant.variables, in_order(axes, variant.variables, "the grid")):
         fixed = not is_collection(line)
-        values = [line] if fixed else sequence(line, f"the values of {name}")
-        lines[name] = [read_number(value, f"a value of {name}", measured=True) for value in values]
-        shape += [] if fixed else [len(values)]
+        given = [line] if fixed else sequence(line, f"the values of {name}")
+        lines[name] = [read_number(value, f"a value of {name}", measured=True) for value in given]
+        if not fixed:
+            shape.append(len(given))
     check_grid(shape)
     moving = [name for name, line in lines.items() if len(line) != 1]
     floats = np.full([len(lines[name]) for name in moving], np.nan)
-    balls, precision = BallEvaluator(assembly.side), _FIRST_PRECISION // 2
+    balls, precision = BallEvaluator(variant.side), _FIRST_PRECISION // 2
     wide = floats.size
+
+    def values(polynomial: ChristoffelPolynomial) -> np.ndarray:
+        names = polynomial.variables
+        block = balls.on_grid(polynomial, {name: balls_of(lines[name]) for name in names})
+        return block.reshape([len(lines[name]) if name in names else 1 for name in moving])
+
     # The whole grid is redone while many of its balls are wide. The rest then go one by one.
     while wide > floats.size // 20:
         with working_precision(precision := precision * 2):
-            result = np.full(floats.shape, arb(assembly.scale({})), dtype=object)
-            for names, power in progress(assembly.powers.items(), "factors"):
-                block = balls.on_grid(
-                    assembly.factors[names], {name: balls_of(lines[name]) for name in names}
-                )
-                own = [len(lines[name]) if name in names else 1 for name in moving]
-                result = np.asarray(_times(result, block.reshape(own), power))
+            result = _combined(variant, values)
             floats = np.array(
                 [to_float(ball, logarithm=logarithm) for ball in result.flat], dtype=float
             ).reshape(floats.shape)
             wide = sum(ball.rel_accuracy_bits() < 2 * _BITS_WANTED for ball in result[np.isnan(floats)])
     places = [dict(zip(moving, index)) for index in np.argwhere(np.isnan(floats))]
     rest = {name: [line[place.get(name, 0)] for place in places] for name, line in lines.items()}
-    floats[np.isnan(floats)] = _floats(assembly, rest, logarithm=logarithm, precision=precision)
+    floats[np.isnan(floats)] = _floats(variant, rest, logarithm=logarithm, precision=precision)
     return floats.reshape(shape)

@@ -6,11 +6,9 @@ from itertools import count
 from flint import fmpz, fmpz_mat, nmod_mat
 
 from ...settings import progress
+from .. import thresholds
 from ..hankel import Hankel
 from .reconstruction import bits, confirm_solution, likely_denominator, primes, recover
-
-_LEAST_ROWS_LIFTED = 60
-"""Below this FLINT's own solver is faster."""
 
 
 def _from_digits(digits: Sequence[fmpz_mat], base: int) -> fmpz_mat:
@@ -38,7 +36,7 @@ def solve_column(system: Hankel, right: Sequence[fmpz]) -> tuple[list[fmpz], fmp
     """
     size = len(right)
     column = fmpz_mat(size, 1, right)
-    if size < _LEAST_ROWS_LIFTED:
+    if size < thresholds.LEAST_ROWS_LIFTED:
         numerators, denominator = system.matrix.solve(column).numer_denom()
         return numerators.entries(), denominator
     inverse, prime = _inverse_modulo(system.matrix)

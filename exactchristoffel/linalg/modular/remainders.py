@@ -6,10 +6,11 @@ from itertools import islice
 
 from flint import fmpz, fmpz_mat, nmod_mat
 
-from ...algebra.polynomial import product
+from ...algebra.polynomial import in_pairs, product
 from ...parallel import spread
 from ...settings import check_limit
 from ..hankel import Hankel
+from ..matrices import Rows
 from .lifting import solve_column
 from .reconstruction import PRIME_BITS, bits, confirm_solution, primes, recover
 
@@ -19,23 +20,12 @@ _SPARE_BITS = 64
 
 
 def _joined(parts: Iterable[tuple[fmpz_mat, fmpz]]) -> tuple[fmpz_mat, fmpz]:
-    """The sum of each matrix times all moduli but its own, and the product of the moduli.
+    """Return the sum of each matrix times all moduli but its own, and the product of the moduli."""
 
-    Parts of equal size are joined as they arrive, so that memory stays near that of the result.
-    """
-    stack: list[tuple[fmpz_mat, fmpz, int]] = []
+    def join(first: tuple[fmpz_mat, fmpz], second: tuple[fmpz_mat, fmpz]) -> tuple[fmpz_mat, fmpz]:
+        return first[0] * second[1] + second[0] * first[1], first[1] * second[1]
 
-    def join() -> None:
-        (first, m, count), (second, n, _) = stack.pop(-2), stack.pop()
-        stack.append((first * n + second * m, m * n, count + 1))
-
-    for matrix, modulus in parts:
-        stack.append((matrix, modulus, 0))
-        while len(stack) > 1 and stack[-1][2] == stack[-2][2]:
-            join()
-    while len(stack) > 1:
-        join()
-    return stack[0][:2]
+    return in_pairs(join, parts, (fmpz_mat(0, 0), fmpz(1)))
 
 
 def _solve_modulo(
@@ -102,3 +92,11 @@ def solve_columns(system: Hankel, right: list[list[fmpz]]) -> tuple[fmpz_mat, fm
         if needed > 4 * (height + 1) * (system.row_bits + right_bits + _SPARE_BITS):
             raise ArithmeticError("no solution is reconstructed within Hadamard's bound; please report this")
         needed *= 2
+
+
+def modular_inverse(system: Hankel) -> tuple[Rows, fmpz]:
+    """Return the whole inverse, as integers over a denominator."""
+    size = len(system.exponents)
+    identity = [[fmpz(int(i == j)) for j in range(size)] for i in range(size)]
+    entries, denominator = solve_columns(system, identity)
+    return entries.tolist(), denominator

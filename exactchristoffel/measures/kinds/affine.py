@@ -21,7 +21,7 @@ from ...reading.expressions import read_polynomial
 from ...reading.names import declare
 from ..combining import shared_parameters, variables_of
 from ..formulas import Cases, NoDensityError, plain_expr
-from ..measure import Measure, all_symbols, check_measure
+from ..measure import Measure, all_symbols, check_measure, source_of
 from ..patches import Patch
 from ..source import Source
 
@@ -140,4 +140,4 @@ def affine_image(measure: Measure, images: Any) -> Measure:
     polys = {
         name: read_polynomial(image, f"the image {name}", old) for name, image in zip(new, images.values())
     }
-    return Measure(Affine(measure._source, polys), symbols)
+    return Measure(Affine(source_of(measure), polys), symbols)

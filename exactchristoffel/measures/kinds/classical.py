@@ -74,7 +74,11 @@ class ClassicalWeight(Source):
     def pieces(self, names: Names) -> Pieces | None:
         own = self.marginal(names)
         cell, _ = own.region()
-        if curves(cell) or own._symbolic or any(power.q != 1 for power in own.values[: own.count]):
+        if (
+            curves(cell)
+            or own.has_symbolic_exponents
+            or any(power.q != 1 for power in own.values[: own.count])
+        ):
             return None
         return [Piece(cell, expand(zip(own.walls(), (int(power.p) for power in own.values)), "the weight"))]
 
@@ -92,15 +96,15 @@ class ClassicalWeight(Source):
     def factored(self) -> Factored:
         cell, bounds = self.region()
         block = Block(self.variables, self._means, [Piece(cell, ONE)], bounds, self.groups())
-        return Factored(ONE, [], {}, [block], proportional=self._symbolic)
+        return Factored(ONE, [], {}, [block], proportional=self.has_symbolic_exponents)
 
     @property
-    def _symbolic(self) -> bool:
+    def has_symbolic_exponents(self) -> bool:
         return any(isinstance(value, Poly) for value in self.values[: self.count])
 
     def _means(self, exponents: Sequence[Exponent]) -> list[Scalar]:
         mass, *values = self.moments(self.variables, [(0,) * len(self.variables), *exponents])
-        return values if self._symbolic else [value / Poly.of(mass).constant for value in values]
+        return values if self.has_symbolic_exponents else [value / Poly.of(mass).constant for value in values]
 
     def subs(self, values: Mapping[str, fmpq]) -> Self:
         return type(self)(self.variables, [Poly.of(value).subs(values) for value in self.values], self.count)

@@ -17,7 +17,7 @@ from ...reading.expressions import read_polynomial
 from ...reading.names import declare
 from ..combining import read_measures, shared_parameters, variables_of
 from ..formulas import Cases, plain_expr
-from ..measure import Measure, all_symbols
+from ..measure import Measure, all_symbols, source_of
 from ..patches import Patch
 from ..source import Positivity, Source
 
@@ -101,5 +101,7 @@ def mixture(measures: object, weights: object = None, parameters: object = None)
             raise ChristoffelError(
                 f"the measures of a mixture need the same variables; not all have {min(odd)}"
             )
-    pairs = [(read_polynomial(value, "a weight", extra), part._source) for value, part in zip(values, parts)]
+    pairs = [
+        (read_polynomial(value, "a weight", extra), source_of(part)) for value, part in zip(values, parts)
+    ]
     return Measure(Mixture(tuple(variables), pairs), all_symbols(variables, extra))

@@ -18,7 +18,7 @@ from ...integration.products import product_moments
 from ...settings import check_limit, limit
 from ..combining import read_measures, shared_parameters, variables_of
 from ..formulas import Cases, product_of
-from ..measure import Measure, all_symbols
+from ..measure import Measure, all_symbols, source_of
 from ..patches import Patch
 from ..source import Source, shared_out
 
@@ -87,5 +87,5 @@ def product(*measures: Any) -> Measure:
     check_distinct((name for part in parts for name in variables_of(part)), "the variables of the product")
     variables = {name: symbol for part in parts for name, symbol in variables_of(part).items()}
     return Measure(
-        Product([part._source for part in parts]), all_symbols(variables, shared_parameters(parts))
+        Product([source_of(part) for part in parts]), all_symbols(variables, shared_parameters(parts))
     )

@@ -23,7 +23,7 @@ from ...reading.parser import parse
 from ...settings import check_limit
 from ..combining import shared_parameters, variables_of
 from ..formulas import Cases, NoDensityError, plain_expr, plain_symbols, product_of
-from ..measure import Measure, all_symbols, check_measure
+from ..measure import Measure, all_symbols, check_measure, source_of
 from ..patches import Patch, SignedDensity
 from ..source import Source
 from ..typed import Assumptions, Typed
@@ -160,6 +160,6 @@ def reweighted(
         RegionReader(tuple(extra), {}),
         read_flag(assume_nonnegative, "assume_nonnegative"),
     )
-    source = Reweighted(measure._source, typed)
+    source = Reweighted(source_of(measure), typed)
     assumptions.check(source)
     return Measure(source, symbols)

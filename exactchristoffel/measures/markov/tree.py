@@ -8,7 +8,7 @@ from ...graphs.interactions import missing_edges
 from ...graphs.junction_tree import JunctionTree, build_tree
 from ...graphs.reading import read_groups, read_order
 from ...graphs.separations import graph_separations
-from ..measure import Measure
+from ..measure import Measure, groups_of, source_of
 from ..source import Source
 from .chow_liu import chow_liu
 from .separations import findings
@@ -26,8 +26,8 @@ def measure_tree(
     measure: Measure, graph: object, order: object, *, assume_markov: bool
 ) -> tuple[JunctionTree[str], bool]:
     """The tree, and whether its graph is only assumed to be a graphical model of the measure."""
-    source = measure._source
-    groups = measure._groups() if graph is None else stated_groups(source, graph)
+    source = source_of(measure)
+    groups = groups_of(measure) if graph is None else stated_groups(source, graph)
     tree = build_tree(source.variables, groups, read_order(order, source.variables))
     if not source.knows_graph:
         return tree, len(tree.cliques) > 1

@@ -1,31 +1,16 @@
-"""The mean of a monomial over a box of side epsilon, and kernels averaged in both arguments (section 3.2)."""
+"""The coefficients of the polynomial [x]' W [x], or of [x; ε]' W [x; ε], from a symmetric matrix W."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
-from math import comb
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from flint import arb, fmpq, fmpq_poly, fmpz
+from flint import arb, fmpq, fmpz
 
+from ..algebra.averages import mean_of_power
 from ..algebra.numbers import common_denominator
-from ..algebra.polynomial import Exponent, Scalar, total
+from ..algebra.polynomial import Exponent, Scalar
+from .hankel import Packing
 from .matrices import Rows, times
-
-
-@cache
-def _mean(power: int) -> fmpq_poly:
-    """Coefficient j belongs to x^(power - 2j) epsilon^(2j)."""
-    return fmpq_poly([fmpq(comb(power, 2 * j), 4**j * (2 * j + 1)) for j in range(power // 2 + 1)])
-
-
-def averaged_powers(x: Scalar, epsilon: Scalar, degree: int) -> list[Scalar]:
-    """The means of 1, y, ..., y^degree over an interval of length epsilon about x."""
-    if not epsilon:
-        return [x**k for k in range(degree + 1)]
-    return [
-        total(value * x ** (k - 2 * j) * epsilon ** (2 * j) for j, value in enumerate(_mean(k).coeffs()))
-        for k in range(degree + 1)
-    ]
 
 
 def averaged_diagonal(exponents: Sequence[Exponent], matrix: Rows) -> tuple[dict[Exponent, Scalar], fmpz]:
@@ -45,7 +30,9 @@ def averaged_diagonal(exponents: Sequence[Exponent], matrix: Rows) -> tuple[dict
         by_sum: dict[int, dict[tuple, dict[int, Scalar]]] = defaultdict(lambda: defaultdict(dict))
         for ((low, high), *rest), value in terms.items():
             by_sum[low + high][tuple(rest)][low] = value
-        products = {pair: _mean(pair[0]) * _mean(pair[1]) for pair in {key[0] for key in terms}}
+        products = {
+            pair: mean_of_power(pair[0]) * mean_of_power(pair[1]) for pair in {key[0] for key in terms}
+        }
         scale = common_denominator(fmpq(1, poly.denom()) for poly in products.values())[1]
         denominator *= scale
         terms = defaultdict(int)
@@ -58,3 +45,28 @@ def averaged_diagonal(exponents: Sequence[Exponent], matrix: Rows) -> tuple[dict
                     if isinstance(value, arb) or value:
                         terms[(*rest, degree - 2 * j, power + 2 * j)] += value
     return terms, denominator
+
+
+def diagonal_sums(packing: Packing, matrix: Rows) -> dict[Exponent, Scalar]:
+    """The terms of [x]' W [x]."""
+    sums: dict[int, Scalar] = defaultdict(int)
+    for first, row in zip(packing.places, matrix):
+        for second, entry in zip(packing.places, row):
+            sums[first + second] += entry
+    return {packing.sums[place]: value for place, value in sums.items()}
+
+
+class Coefficients(NamedTuple):
+    """A polynomial. If it is regularized, the last power in an exponent is epsilon's."""
+
+    numerators: Mapping[Exponent, Scalar]
+    denominator: Scalar
+
+
+def form_coefficients(
+    exponents: Sequence[Exponent], inverse: Rows, denominator: Scalar, *, regularized: bool
+) -> Coefficients:
+    if regularized:
+        numerators, scale = averaged_diagonal(exponents, inverse)
+        return Coefficients(numerators, denominator * scale)
+    return Coefficients(diagonal_sums(Packing(exponents), inverse), denominator)

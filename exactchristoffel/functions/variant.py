@@ -1,0 +1,194 @@
+"""Λ or Γ in the variant that a user asked for. This is what a `ChristoffelFunction` holds.
+
+Besides the function f itself, which may be regularized, there are two variants:
+
+    ε^-d / f(x; ε)    the estimate of the density, in Corollary 4.11
+    Λ(x) / mass       the polynomial of the measure with its own mass, and not with mass 1
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import sympy
+from flint import fmpq
+
+from .. import linalg
+from ..algebra.names import Names, Symbols
+from ..algebra.polynomial import Poly, Scalar
+from ..algebra.quotient import Quotient
+from ..errors import ChristoffelError, SingularMatrixError
+from ..graphs.junction_tree import JunctionTree
+from ..measures.measure import Measure, source_of, symbols_of
+from ..measures.source import Positivity, Source
+from ..reading.expressions import read_quotient
+from ..settings import progress
+from .basis import Basis
+from .polynomial import ChristoffelPolynomial
+from .rational import RationalFunction, Value
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    measure: Measure
+    definition: ChristoffelPolynomial | RationalFunction
+    epsilon: Scalar | None = None
+    """None if the function is not regularized. Otherwise a number, or a polynomial that is one variable."""
+    epsilon_symbol: sympy.Symbol | None = None
+    estimate: bool = False
+    normalized: bool = True
+
+    @property
+    def source(self) -> Source:
+        return source_of(self.measure)
+
+    @property
+    def is_polynomial(self) -> bool:
+        """Whether the definition is Λ, and not Γ or Ψ."""
+        return isinstance(self.definition, ChristoffelPolynomial)
+
+    @cached_property
+    def along_tree(self) -> RationalFunction:
+        """The definition as a quotient along a tree. That of Λ has a single clique."""
+        if isinstance(self.definition, RationalFunction):
+            return self.definition
+        names = self.definition.variables
+        return RationalFunction(JunctionTree((names,), ()), {names: self.definition})
+
+    @property
+    def tree(self) -> JunctionTree[str]:
+        return self.along_tree.tree
+
+    @property
+    def polynomials(self) -> Mapping[Names, ChristoffelPolynomial]:
+        return self.along_tree.polynomials
+
+    @property
+    def assumed(self) -> bool:
+        return self.along_tree.assumed
+
+    @property
+    def basis(self) -> Basis:
+        return self.polynomials[self.tree.cliques[0]].basis
+
+    @property
+    def letter(self) -> str:
+        """The name of the paper's letter for the definition."""
+        if self.is_polynomial:
+            return "Lambda"
+        return "Psi" if self.basis.kind == "total" else "Gamma"
+
+    @property
+    def side(self) -> Scalar:
+        """The side ε of the box over which the basis is averaged, which is 0 if there is no regularization."""
+        return fmpq(0) if self.epsilon is None else self.epsilon
+
+    @property
+    def variables(self) -> Names:
+        return self.source.variables
+
+    @cached_property
+    def parameters(self) -> Names:
+        return tuple(parameter.name for parameter in self.measure.parameters)
+
+    @property
+    def epsilon_name(self) -> str | None:
+        return None if self.epsilon_symbol is None else self.epsilon_symbol.name
+
+    @property
+    def unknowns(self) -> Names:
+        """The names other than variables that still need values: ε, and then the parameters."""
+        return self.parameters if self.epsilon_name is None else (self.epsilon_name, *self.parameters)
+
+    @cached_property
+    def symbols(self) -> Symbols:
+        """The user's Symbol for each name."""
+        if self.epsilon_symbol is None:
+            return symbols_of(self.measure)
+        return {**symbols_of(self.measure), self.epsilon_symbol.name: self.epsilon_symbol}
+
+    def checked(self) -> Variant:
+        """Return this variant, or refuse it at once if a moment matrix is not positive definite.
+
+        The cliques are enough, since a separator's matrix is a principal submatrix of a clique's.
+        """
+        if self.source.positivity == Positivity.DEFINITE or self.parameters:
+            return self
+        errors = []
+        for clique in progress(self.tree.cliques, "checking"):
+            try:
+                _ = self.polynomials[clique].definite_matrix
+            except SingularMatrixError as error:
+                errors.append(error)
+        if errors:
+            raise min(errors, key=lambda error: error.highest)
+        return self
+
+    def rebuilt(self, measure: Measure, route: linalg.Route | None = None) -> Variant:
+        """Return the same construction for another measure, or by a forced route."""
+        source = source_of(measure)
+        definition: ChristoffelPolynomial | RationalFunction
+        if self.is_polynomial:
+            definition = ChristoffelPolynomial(source, source.variables, self.basis, route)
+        else:
+            definition = RationalFunction.of(source, self.tree, self.basis, route, assumed=self.assumed)
+        return replace(self, measure=measure, definition=definition).checked()
+
+    @cached_property
+    def mass(self) -> tuple[Quotient, sympy.Expr]:
+        """What divides the polynomial, as a rational function of the parameters and an irrational rest."""
+        rational, rest = Quotient(), sympy.S.One
+        if not self.normalized:
+            for factor in sympy.Mul.make_args(self.measure.mass):
+                try:
+                    rational *= read_quotient(factor, "the mass", None)
+                except ChristoffelError:
+                    rest *= factor
+        return rational, rest
+
+    @property
+    def unit(self) -> sympy.Expr:
+        """The irrational factor, such as 1/π, that `scale` and all that uses it leave out."""
+        return self.mass[1] if self.estimate else 1 / self.mass[1]
+
+    def refuse_irrational_factor(self, purpose: str) -> None:
+        if self.unit != 1:
+            raise ChristoffelError(
+                f"{purpose} needs a rational function, but this one has the factor {self.unit}. "
+                "Use the normalized polynomial, which is this one times the mass"
+            )
+
+    @property
+    def scale(self) -> Quotient:
+        """What multiplies the definition or, in a density estimate, its reciprocal."""
+        if self.estimate:
+            return self.mass[0] * Quotient(((Poly.of(self.epsilon), -len(self.variables)),))
+        return self.mass[0] ** -1
+
+    def combine(self, value_of: Callable[[ChristoffelPolynomial], Value], scale: Value) -> Value:
+        """Return this variant, given what to take for each Λ and for `scale`."""
+        value = self.along_tree.combine(value_of)
+        return value**-1 * scale if self.estimate else value * scale
+
+    def at(self, point: Mapping[str, Scalar]) -> Quotient:
+        """Return the exact value at a point, as a function of the symbols that remain."""
+        if any(isinstance(entry, Poly) for entry in point.values()):
+            self.prepare_formulas()
+        values = {own: own.value(point, self.side) for own in progress(self.polynomials.values(), "factors")}
+        value = self.combine(values.__getitem__, self.scale)
+        if not value.is_defined:
+            raise ChristoffelError("a denominator is zero at this point")
+        return value
+
+    def prepare_formulas(self) -> None:
+        """Compute the coefficients of all the polynomials together, which is faster than one by one."""
+        chosen = [polynomial for polynomial in self.polynomials.values() if polynomial.route is None]
+        matrices = [polynomial.definite_matrix for polynomial in progress(chosen, "moments")]
+        linalg.prepare_coefficients(matrices, regularized=bool(self.side))
+
+    def quotient(self) -> Quotient:
+        """Return the function of all its variables, as a product of powers of polynomials."""
+        self.prepare_formulas()
+        return self.combine(lambda polynomial: Quotient.of(*polynomial.formula(self.side)), self.scale)

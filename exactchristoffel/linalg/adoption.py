@@ -1,0 +1,37 @@
+"""Saved coefficients are taken over after a test of one value modulo a prime."""
+
+import random
+
+from flint import fmpq, nmod, nmod_mat
+
+from ..algebra.averages import averaged_monomials
+from ..algebra.polynomial import Poly, Scalar
+from .definiteness import PRIME
+from .forms import Coefficients
+from .gram import Gram
+
+
+def adopt(gram: Gram, saved: Coefficients, *, regularized: bool) -> bool:
+    """Keep the coefficients if the test confirms them. Return False if it shows that they are not this matrix's."""
+    count = len(gram.exponents[0])
+    names = [f"\0{i}" for i in range(count + 1)]
+    top = Poly.from_terms(names if regularized else names[:-1], saved.numerators)
+    polys = [top, *map(Poly.of, (saved.denominator, *gram.table.values()))]
+    generator = random.Random(0)
+    point = {name: fmpq(generator.getrandbits(30)) for name in sorted({n for p in polys for n in p.names})}
+    *place, epsilon = [point.get(name, 0) for name in names]
+
+    def residue(value: Scalar) -> nmod:
+        number = Poly.of(value)(point)
+        return nmod(number.p, PRIME) / number.q
+
+    try:
+        matrix = nmod_mat(gram.packing.rows({e: residue(value) for e, value in gram.table.items()}), PRIME)
+        column = nmod_mat([[residue(v)] for v in averaged_monomials(gram.exponents, place, epsilon)], PRIME)
+        form = (column.transpose() * matrix.solve(column))[0, 0]
+        agrees = form * residue(gram.mass) * residue(saved.denominator) == residue(top)
+    except ZeroDivisionError:
+        return True  # The prime divides a denominator, so nothing is learnt, and they will be computed again.
+    if agrees:
+        gram.known_coefficients[regularized, None] = saved
+    return bool(agrees)

@@ -1,0 +1,200 @@
+"""The one door to the inverse of a moment matrix M. A `Gram` goes in, and one of these comes out:
+
+    inverse_form        the number v' M⁻¹ v
+    coefficients        those of the polynomial [x]' M⁻¹ [x], plain or regularized
+    inverse             the matrix M⁻¹
+    ball_coefficients   the coefficients in ball arithmetic
+
+Each exact result takes a `route`. By default it follows from the matrix and from `thresholds`. All routes give
+the same result, so a check can force one and compare it with another.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from enum import Enum
+
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
+
+from ..algebra.numbers import common_denominator
+from ..algebra.polynomial import Exponent, Poly, Scalar, total
+from ..algebra.roots import plainly_contradictory
+from ..parallel import spread
+from . import thresholds
+from .christoffel_darboux import ChristoffelDarboux
+from .definiteness import is_invertible, is_positive_definite
+from .dense import dense_inverse
+from .forms import Coefficients, form_coefficients
+from .gram import Gram
+from .hankel import Hankel
+from .matrices import Inverse, Rows
+from .modular.lifting import solve_column
+from .modular.remainders import modular_inverse
+from .sharing import find_copies, reordered
+from .symmetry import shifted
+
+
+class Route(Enum):
+    DENSE = "dense"
+    """Elimination, which uses nothing about the matrix."""
+
+    MODULAR = "modular"
+    """For rational moments: reflections split the matrix, and each part is solved modulo primes."""
+
+    CHRISTOFFEL_DARBOUX = "Christoffel-Darboux"
+    """The same, but only for the few columns from which the Christoffel-Darboux formula gives the rest."""
+
+
+def _is_dense(gram: Gram, route: Route | None) -> bool:
+    """Whether the matrix is taken whole, with no use of its structure."""
+    if route is None:
+        return gram.parametric or len(gram.exponents) < thresholds.LEAST_ROWS_STRUCTURED
+    if gram.parametric and route != Route.DENSE:
+        raise ValueError(f"the route {route.value} needs rational moments")
+    return route == Route.DENSE
+
+
+def _route_for(formula: ChristoffelDarboux) -> Route:
+    """Choose the route for one matrix of integers."""
+    rows = len(formula.exponents)
+    if rows < thresholds.LEAST_ROWS_STRUCTURED:
+        return Route.DENSE
+    if rows <= thresholds.ROWS_PER_EDGE_MONOMIAL * len(formula.edge):
+        return Route.MODULAR
+    return Route.CHRISTOFFEL_DARBOUX
+
+
+def _integer_inverse(formula: ChristoffelDarboux, route: Route) -> tuple[Rows, fmpz]:
+    if route == Route.DENSE:
+        return dense_inverse(formula.system.matrix.tolist())[:2]
+    if route == Route.MODULAR:
+        return modular_inverse(formula.system)
+    return formula.inverse()
+
+
+def inverse(gram: Gram, route: Route | None = None) -> Inverse:
+    """Return M⁻¹, as entries over one denominator."""
+    if _is_dense(gram, route):
+        route = Route.DENSE
+    if route not in gram.known_inverses:
+        if route == Route.DENSE:
+            gram.known_inverses[route] = dense_inverse(gram.rows(), gram.mass)
+        else:
+            integers, scale = common_denominator(gram.table.values())
+            formula = ChristoffelDarboux(Hankel(gram.exponents, dict(zip(gram.table, integers))))
+            rows, denominator = _integer_inverse(formula, route or _route_for(formula))
+            gram.known_inverses[route] = Inverse(
+                [[entry * scale for entry in row] for row in rows], denominator
+            )
+    return gram.known_inverses[route]
+
+
+def inverse_form(gram: Gram, vector: Sequence[fmpq], route: Route | None = None) -> fmpq:
+    """Return v' M⁻¹ v for rational moments, by one solve for each parity class."""
+    if _is_dense(gram, route):
+        column = fmpq_mat(len(vector), 1, vector)
+        return (column.transpose() * fmpq_mat(gram.rows()).solve(column))[0, 0]
+    centred, parts = gram.centred(dict(zip(gram.exponents, vector))), []
+    for system, scale in gram.classes:
+        integers, below = common_denominator(centred[exponent] for exponent in system.exponents)
+        solution, denominator = solve_column(system, integers)
+        parts.append(fmpq(scale * sum(a * b for a, b in zip(integers, solution)), denominator * below**2))
+    return total(parts)
+
+
+def _class_coefficients(system: Hankel, regularized: bool, route: Route | None) -> Coefficients:
+    formula = ChristoffelDarboux(system)
+    route = route or _route_for(formula)
+    packs_well = formula.packing.length <= thresholds.MOST_PADDING * len(formula.packing.places)
+    if route == Route.CHRISTOFFEL_DARBOUX and packs_well and not regularized:
+        return Coefficients(*formula.diagonal())
+    return form_coefficients(system.exponents, *_integer_inverse(formula, route), regularized=regularized)
+
+
+def _compute_coefficients(gram: Gram, regularized: bool, route: Route | None) -> Coefficients:
+    if _is_dense(gram, route):
+        return form_coefficients(gram.exponents, *inverse(gram, Route.DENSE)[:2], regularized=regularized)
+    tasks = [(system, regularized, route) for system, _ in gram.classes]
+    parts = list(spread(_class_coefficients, tasks, "parity classes"))
+    weights, denominator = common_denominator(fmpq(gram.classes[0].scale, part.denominator) for part in parts)
+    sums: dict[Exponent, fmpz] = defaultdict(int)
+    for weight, part in zip(weights, parts):
+        for exponent, value in part.numerators.items():
+            sums[exponent] += value * weight
+    numerators, scale = shifted(sums, gram.centre)
+    return Coefficients(numerators, denominator * scale)
+
+
+def coefficients(gram: Gram, *, regularized: bool, route: Route | None = None) -> Coefficients:
+    """Return the coefficients of [x]' M⁻¹ [x], or if `regularized` those of [x; ε]' M⁻¹ [x; ε]."""
+    if (regularized, route) not in gram.known_coefficients:
+        gram.known_coefficients[regularized, route] = _compute_coefficients(gram, regularized, route)
+    return gram.known_coefficients[regularized, route]
+
+
+def prepare_coefficients(grams: Iterable[Gram], *, regularized: bool) -> None:
+    """Find the coefficients of many matrices by their default routes, on all cores and equal ones only once."""
+    key = regularized, None
+    originals, copies = find_copies(gram for gram in grams if key not in gram.known_coefficients)
+    # The largest go first, so that the pace of the first tasks does not hide the work ahead.
+    originals.sort(key=lambda gram: -len(gram.exponents))
+    results = spread(_compute_coefficients, [(gram, regularized, None) for gram in originals], "factors")
+    for result, gram in zip(results, originals, strict=True):
+        gram.known_coefficients[key] = result
+    for gram, original, order in copies:
+        gram.known_coefficients[key] = reordered(original.known_coefficients[key], order)
+
+
+def values_need_coefficients(gram: Gram, epsilon: Scalar, route: Route | None = None) -> bool:
+    """Whether a value is best read off the coefficients: they are at hand, or a solve cannot hold the symbols."""
+    return gram.parametric or isinstance(epsilon, Poly) or (bool(epsilon), route) in gram.known_coefficients
+
+
+def _size(gram: Gram) -> tuple[int, int]:
+    """Return the rows of the largest parity class, and the length of a moment in bits."""
+    return max(len(system.exponents) for system, _ in gram.classes), gram.classes[0].system.row_bits
+
+
+def floats_need_exact_values(gram: Gram, epsilon: fmpq, points: int) -> bool:
+    """Whether floats at so few points are best rounded from exact values."""
+    if values_need_coefficients(gram, epsilon):
+        return False
+    rows, bits = _size(gram)
+    return rows > thresholds.MOST_ROWS_ALWAYS_IN_BALLS and points * bits <= thresholds.BITS_OF_A_FEW_SOLVES
+
+
+def ball_coefficients(gram: Gram, epsilon: fmpq) -> tuple[dict[Exponent, arb], Sequence[fmpq]]:
+    """Return the coefficients at the working precision, in the variables x - centre, and that centre."""
+    regularized, (rows, bits) = bool(epsilon), _size(gram)
+    exact_is_cheaper = (
+        rows > thresholds.MOST_ROWS_ALWAYS_IN_BALLS and rows * bits < thresholds.BITS_OF_AN_INVERSE_TOO_LONG
+    )
+    if exact_is_cheaper or values_need_coefficients(gram, epsilon):
+        centre, parts = [fmpq(0)] * len(gram.centre), [coefficients(gram, regularized=regularized)]
+    else:
+        centre, parts = gram.centre, []
+        for system, scale in gram.classes:
+            balls = arb_mat(system.matrix).inv(nonstop=True).tolist()
+            parts.append(form_coefficients(system.exponents, balls, 1 / arb(scale), regularized=regularized))
+    terms: dict[Exponent, arb] = defaultdict(arb)
+    for numerators, denominator in parts:
+        for exponent, value in numerators.items():
+            side = arb(epsilon) ** exponent[-1] if regularized else 1
+            terms[exponent[: len(centre)]] += arb(value) * side / denominator
+    return terms, centre
+
+
+def defect(gram: Gram, *, semidefinite: bool) -> str | None:
+    """Return why M is not positive definite, or None if it is. With parameters, why it is so for no value of them.
+
+    If M is known to be `semidefinite`, it only has to be invertible.
+    """
+    if gram.parametric:
+        try:
+            minors = inverse(gram).positive
+        except ZeroDivisionError:
+            return "singular or indefinite"
+        return "indefinite" if plainly_contradictory(minors) else None
+    matrix = fmpq_mat(gram.rows())
+    if not is_invertible(matrix):
+        return "singular"
+    return None if semidefinite or is_positive_definite(matrix) else "indefinite"

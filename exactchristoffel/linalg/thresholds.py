@@ -1,0 +1,29 @@
+"""Every size at which one route to a result gives way to another. None of them changes a result."""
+
+LEAST_ROWS_STRUCTURED = 12
+"""Below this, a matrix or a parity class is inverted densely, since finding its structure costs more."""
+
+ROWS_PER_EDGE_MONOMIAL = 2
+"""The Christoffel-Darboux formula solves for two columns for each monomial on the edge of the basis. With no
+more rows than that, it is cheaper to solve for all the columns."""
+
+MOST_PADDING = 8
+"""How much longer than its terms a packed polynomial may be, if the formula is to multiply packed polynomials."""
+
+LEAST_ROWS_LIFTED = 60
+"""Below this, FLINT's own solver is faster than our p-adic lifting."""
+
+MOST_VARIABLES_PERMUTED = 3
+"""Up to this, equal marginals are sought under every order of the variables, and beyond it only in reverse."""
+
+MOST_ROWS_ELIMINATED = 30
+"""Up to this, definiteness is decided by exact elimination. Beyond it, ball arithmetic is tried first."""
+
+MOST_ROWS_ALWAYS_IN_BALLS = 130
+"""Up to this, floats always come from an inverse in ball arithmetic."""
+
+BITS_OF_AN_INVERSE_TOO_LONG = 60_000
+"""Rows times the length of a moment. Past this, exact coefficients cost more than an inverse in balls."""
+
+BITS_OF_A_FEW_SOLVES = 4_000
+"""Points times the length of a moment. Below this, exact values cost less than either."""
