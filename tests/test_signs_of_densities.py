@@ -40,6 +40,7 @@ def round_trip(function):
         (box(NINE, -1), f"({SQUARES.replace('^2', '^4')} + 1 + x1*x2) * (2 + x3*x9)"),
         (box(NINE, -1), "abs(x1 - x2) + (x3*x4 - x5)^2 + (x6*x7 - x8*x9^2)^2"),
         (f"{BALL} <= 1", f"1 - ({BALL})"),
+        (box(NINE), f"8 - ({SQUARES})"),
         (f"{BALL} <= 1", "3/2 + x1 + x2"),
         (f"{BALL} <= 1", "1 + 2*x1*x2"),
         ([*box(NINE), f"{'+'.join(NINE)} <= 1"], "1/2 - " + " - ".join(map("*".join, pairwise(NINE)))),
@@ -149,6 +150,7 @@ P, Q = sympy.Symbol("p", positive=True), sympy.Symbol("q", negative=True)
         lambda: ec.measure("p y", sympy.And(P >= 0, P**2 + sympy.Symbol("y") ** 2 <= 1)),
         lambda: ec.measure([Q], [Q <= 0, Q >= -1]),
         lambda: ec.measure("p", [P >= 0, "p^2 <= 1"]),
+        lambda: ec.measure(["p", Q], [P >= 0, "p^2 <= 1", "-1 <= q <= 0"]),
         lambda: ec.measure("p", "-1 <= p <= 1", 2 + abs(P)),
         lambda: ec.polygon("p y", [(-1, 0), (1, 0), (0, 1)], density=2 + abs(P)),
         lambda: ec.reweighted(ec.legendre("p"), 2 + abs(P)),
@@ -181,3 +183,23 @@ def test_long_runs_of_constructions():
         for _ in range(2000):
             mixture = ec.mixture([mixture])
     assert ec.christoffel(mixture, 1).equals("1 + 3*x^2")
+
+
+def test_sparse_and_dominated_polynomials_are_proved_in_many_variables():
+    names = numbered(30)
+    squares = " + ".join(f"({a} - {b})^2" for a, b in pairwise(names))
+    assert is_proved(ec.measure(names, box(names), f"29 - ({squares})"))
+    assert ec.reweighted(ec.gaussian("x y z w"), "x^4 + y^4 + z^4 + w^4 + x*y + z*w + 1").mass == 13
+
+
+def test_a_step_of_a_square_is_no_square():
+    with pytest.raises(ec.ChristoffelError, match="negative at"):
+        ec.measure("x", "-1 <= x <= 1", "Heaviside(max(x, 0)^2, -1/100)")
+
+
+def test_a_loaded_function_takes_the_values_that_it_took_before():
+    squares = ec.measure("x y z w u", box("x y z w u", -1), "(x*y - z*w)^2 + a*(x*u - y^3 + 1/3)^2", "a")
+    parts = ec.mixture([ec.legendre("x"), ec.legendre("x", (0, 3))], ["1 - t", "t"], parameters="t")
+    for measure, values in ((squares, {"a": 1}), (ec.reweighted(parts, "1 + a*x", "a"), {"a": -1, "t": 0})):
+        function = ec.christoffel(measure, 1)
+        assert round_trip(function).subs(values) == function.subs(values)

@@ -129,7 +129,7 @@ def _read_density(data: Any, parameters: Names) -> SignedDensity:
 
 def _write_nonnegative(source: Source) -> list[dict[str, Any]]:
     weights = [{"weight": _write_scalar(poly)} for poly in source.weak_conditions]
-    densities = (d for d in source.signed_densities() if d.variables or d.factored.constant.degrees)
+    densities = (d for d in source.signed_densities if d.variables or d.factored.constant.degrees)
     return [*weights, *map(_write_density, densities)]
 
 
@@ -207,7 +207,7 @@ def _read_measure(data: Any) -> tuple[Measure, Basis]:
         tables,
         known,
         (_read_poly(data["mass"][0], known), _read_poly(data["mass"][1], known)),
-        [_read_density(item, known) for item in data["nonnegative"] if "weight" not in item],
+        tuple(_read_density(item, known) for item in data["nonnegative"] if "weight" not in item),
         tuple(_read_poly(item, known) for item in data["conditions"]),
         tuple(_read_poly(item["weight"], known) for item in data["nonnegative"] if "weight" in item),
         Positivity[data["positivity"].upper()],

@@ -14,17 +14,17 @@ def _is_square(node: Node, cell: Cell, reader: RegionReader) -> bool:
     )
 
 
-def _holds_square(node: Node, cell: Cell, reader: RegionReader) -> bool:
+def holds_square(node: Node, cell: Cell, reader: RegionReader) -> bool:
     """Whether the square of something longer than a name occurs, which multiplying out would hide."""
     if node.kind in ("number", "name"):
         return False
     if _is_square(node, cell, reader) and node.args[0].kind not in ("number", "name"):
         return True
-    return any(_holds_square(arg, cell, reader) for arg in node.args)
+    return any(holds_square(arg, cell, reader) for arg in node.args)
 
 
 def _is_nonnegative(node: Node, cell: Cell, reader: RegionReader) -> bool:
-    if not _holds_square(node, cell, reader):
+    if not holds_square(node, cell, reader):
         return all(evident_sign(value, part) in (0, 1) for part, value in reader.pieces(cell, node))
     if _is_square(node, cell, reader):
         return True
@@ -32,18 +32,22 @@ def _is_nonnegative(node: Node, cell: Cell, reader: RegionReader) -> bool:
         return any(_is_nonnegative(arg, cell, reader) for arg in node.args)
     if node.kind in ("add", "multiply"):
         # The operands without squares are judged together, as 1 + x*y is in (x - z)^4 + 1 + x*y.
-        squares = [arg for arg in node.args if _holds_square(arg, cell, reader)]
-        others = tuple(arg for arg in node.args if not _holds_square(arg, cell, reader))
+        squares = [arg for arg in node.args if holds_square(arg, cell, reader)]
+        others = tuple(arg for arg in node.args if not holds_square(arg, cell, reader))
         parts = [*squares, Node(node.kind, others, node.origin)]
     elif node.kind == "piecewise":
         parts = list(node.args[::2])
+    elif node.kind == "step":
+        parts = list(node.args[1:])
     elif node.kind == "min":
         parts = list(node.args)
-    else:  # An odd power or a reciprocal has the sign of its base.
+    elif node.kind in ("power", "invert"):  # An odd power or a reciprocal has the sign of its base.
         parts = [node.args[0]]
+    else:
+        return False
     return all(_is_nonnegative(part, cell, reader) for part in parts)
 
 
 def is_sum_of_squares(node: Node, cell: Cell, reader: RegionReader) -> bool:
     """Whether the expression is built of squares and of terms that are evidently nonnegative on the cell."""
-    return _holds_square(node, cell, reader) and _is_nonnegative(node, cell, reader)
+    return holds_square(node, cell, reader) and _is_nonnegative(node, cell, reader)

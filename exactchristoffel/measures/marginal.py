@@ -8,7 +8,6 @@ from flint import fmpq
 from ..algebra.names import Names
 from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..geometry.piecewise import Pieces
-from ..geometry.sets import NestedSet
 from ..graphs.interactions import marginal_groups
 from .formulas import Cases
 from .patches import Patch
@@ -36,15 +35,9 @@ class Marginal(Source):
     def cases(self, names: Names) -> Cases:
         return self.base.cases(names)
 
-    def support(self, names: Names) -> NestedSet | None:
-        return self.base.support(names)
-
     def patches(self, names: Names) -> Iterator[Patch]:
         images = {name: Poly.variable(name) for name in names}
         return (patch.mapped(images, self.variables[0]) for patch in self.base.patches(names))
-
-    def samples(self, names: Names) -> list[list[fmpq]] | None:
-        return self.base.samples(names)
 
     def subs(self, values: Mapping[str, fmpq]) -> Source:
         return Marginal(self.base.subs(values), self.variables)

@@ -27,6 +27,7 @@ from ..reading.numbers import natural
 from ..settings import check_limit
 from .marginal import Marginal
 from .source import Source
+from .views import density_formula
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +125,7 @@ class Measure:
             for name, symbol in self._symbols.items()
             if symbol != sympy.Symbol(name)
         }
-        return self._source.formula(self._source.variables).xreplace(own)
+        return density_formula(self._source, self._source.variables).xreplace(own)
 
     def subs(self, values: Mapping[Any, object]) -> Measure:
         """The measure at these values of parameters. Values at which it is no measure are refused.

@@ -50,7 +50,7 @@ class SignedDensity(NamedTuple):
     variables: Names
     factored: Factored
     assumed: bool = False
-    """The user vouches for the sign wherever it is not decided."""
+    """A sign that is not decided is accepted, and left to the moment matrices."""
 
     def check(self, parameters: Collection[str]) -> Sign:
         """Refuse a negative density, and say what is known of any other."""
@@ -89,7 +89,7 @@ class Patch(NamedTuple):
 
     variables: Names
     region: Factored
-    """An indicator function."""
+    """An indicator function. Its constant is a polynomial in the parameters, at whose zeros the patch drops out."""
     images: Mapping[str, Scalar]
     known: bool = True
     """False if the patch only encloses the support, so that a point of it refutes nothing."""
@@ -133,7 +133,7 @@ class Patch(NamedTuple):
         return Patch(
             tuple(name for patch in patches for name in patch.variables),
             Factored(
-                ONE,
+                product(region.constant for region in regions),
                 [factor for region in regions for factor in region.factors],
                 {name: cell for region in regions for name, cell in region.box.items()},
                 [block for region in regions for block in region.blocks],
@@ -141,6 +141,10 @@ class Patch(NamedTuple):
             {name: image for patch in patches for name, image in patch.images.items()},
             all(patch.known for patch in patches),
         )
+
+    def scaled(self, weight: Poly) -> Patch:
+        """Return the patch as a part of a mixture with this weight."""
+        return self._replace(region=self.region._replace(constant=self.region.constant * weight))
 
     def mapped(self, images: Mapping[str, Poly], owner: str) -> Patch:
         """Return the image under a further map, of a measure one of whose variables is `owner`.

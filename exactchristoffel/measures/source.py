@@ -1,13 +1,16 @@
-"""What a kind of measure has to provide."""
+"""What a kind of measure has to provide.
+
+A kind needs `variables`, `moments` and `mass`. Everything else has a default that is safe: a kind that leaves it
+alone may be slower, or have a request refused, but it gets no wrong result.
+"""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from enum import IntEnum
-from itertools import combinations_with_replacement, islice
+from itertools import combinations_with_replacement
 from math import comb
 from typing import TypeVar
 
@@ -15,18 +18,18 @@ import sympy
 from flint import fmpq
 
 from ..algebra.names import Names
+from ..algebra.numbers import to_sympy
 from ..algebra.polynomial import Exponent, Poly, Scalar
-from ..errors import LimitError
+from ..errors import ChristoffelError
 from ..geometry.piecewise import Pieces, integral
-from ..geometry.sets import NestedSet
 from ..integration.factoring import Factored
 from ..linalg.matrices import Rows
-from ..settings import check_limit, limit
-from .formulas import Cases, NoDensityError, cases_of, piecewise
+from ..settings import check_limit
+from .formulas import Cases, NoDensityError, cases_of
 from .patches import Patch, SignedDensity
 
 T = TypeVar("T")
-_MOST_VARIABLES_PROJECTED = 6
+
 _ENTRIES_PER_TERM = 10
 
 
@@ -39,101 +42,68 @@ class Positivity(IntEnum):
 
 
 class Source(ABC):
-    """Yields exact moments of a few variables at a time, and names the variables that interact."""
+    """The inside of a measure. It yields exact moments of a few variables at a time."""
 
     variables: Names
-    positivity = Positivity.DEFINITE
-    conditions: tuple[Poly, ...] = ()
-    """Polynomials in the parameters that are positive wherever this is a measure."""
+
+    positivity = Positivity.UNKNOWN
+
     knows_graph = True
     """False if no graph can be read off the measure, so that any sparse graph is an assumption."""
+
+    has_atoms = False
+    """True if `patches` yields atoms, alone or in a product."""
+
+    conditions: tuple[Poly, ...] = ()
+    """Polynomials in the parameters that are positive wherever this is a measure."""
 
     weak_conditions: tuple[Poly, ...] = ()
     """Polynomials in the parameters that are nonnegative wherever this is a measure."""
 
-    has_atoms = False
-    """True if some variable takes some value with positive probability."""
-
-    ingredients: tuple[Source, ...] = ()
-    """The sources that this one is made from."""
+    signed_densities: tuple[SignedDensity, ...] = ()
+    """Densities with parameters that are nonnegative wherever this is a measure. A saved result keeps them."""
 
     depth = 0
-
-    def inherit(self, *parts: Source) -> None:
-        """Record the sources that this one is made from, and take over what holds for them all."""
-        self.ingredients = parts
-        self.depth = 1 + max(part.depth for part in parts)
-        check_limit("depth", self.depth, "the chain of measures that are made from one another")
-        self.positivity = min(part.positivity for part in parts)
-        self.conditions = tuple(dict.fromkeys(c for part in parts for c in part.conditions))
-        self.weak_conditions = tuple(dict.fromkeys(c for part in parts for c in part.weak_conditions))
-        self.knows_graph = all(part.knows_graph for part in parts)
-        self.has_atoms = any(part.has_atoms for part in parts)
+    """How many constructions lie between this source and those that are made from no other."""
 
     @abstractmethod
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
-        """The moments, up to one common factor. The first exponent is zero, which gives that factor."""
+        """Return the moments of the named variables, up to one common factor.
+
+        An exponent has a power for each name. The first is all zeros, so its moment is that factor.
+        """
 
     @abstractmethod
     def mass(self) -> sympy.Expr:
-        """The total mass before normalisation, in plain Symbols named as the parameters."""
+        """Return the total mass before normalisation, in plain Symbols that are named as the parameters."""
 
     def groups(self) -> list[Names]:
-        """Sets of variables such that the measure is a product of functions of these sets."""
+        """Return sets of variables such that the measure is a product of functions of these sets."""
         return [self.variables]
 
-    def factored(self) -> Factored | None:
-        """The density as factors on a known support, if it has that form."""
-        return None
-
-    def pieces(self, names: Names) -> Pieces | None:
-        """The marginal density up to a factor, if it is a piecewise polynomial on polyhedra."""
-        return None
-
-    def cases(self, names: Names) -> Cases:
-        """The marginal density as a formula."""
-        if (pieces := self.pieces(names)) is None:
-            return self.other_cases(names)
-        return cases_of(pieces, integral(pieces, names))
-
-    def other_cases(self, names: Names) -> Cases:
-        """The same where there are no `pieces`."""
-        raise NoDensityError("only its moments are known")
-
-    def formula(self, names: Names) -> sympy.Expr:
-        return piecewise(self.cases(names))
-
-    def support(self, names: Names) -> NestedSet | None:
-        """That of the marginal, if it is known."""
-        if len(names) == len(self.variables) and (known := self.factored()):
-            parts = [*(factor.pieces for factor in known.factors), *(block.pieces for block in known.blocks)]
-            unions = [
-                *([cell] for cell in known.box.values()),
-                *([cell for cell, _ in part] for part in parts),
-            ]
-            return NestedSet.all_of(map(NestedSet.of_cells, unions))
-        with suppress(LimitError):
-            if len(names) <= _MOST_VARIABLES_PROJECTED and (pieces := self.pieces(names)):
-                return NestedSet.of_cells(cell for cell, value in pieces if value)
-        return None
+    def subs(self, values: Mapping[str, fmpq]) -> Source:
+        """Return the source at these values of parameters. By default they are put into each moment."""
+        return _Substituted(self, values)
 
     def patches(self, names: Names) -> Iterator[Patch]:
-        """Yield patches whose union is the support of the marginal on these names."""
+        """Yield patches whose union is the support of the marginal on these names. By default it is not known."""
         density = self.factored()
         yield Patch.unknown(names) if density is None else Patch.of(self.variables, density, names)
 
-    def signed_densities(self) -> Iterator[SignedDensity]:
-        """Yield the densities that must be nonnegative for values of the parameters to give a measure."""
-        for part in self.ingredients:
-            yield from part.signed_densities()
+    def factored(self) -> Factored | None:
+        """Return the joint density in factors, if it has that form. A reweighting then passes messages."""
+        return None
 
-    def samples(self, names: Names) -> list[list[fmpq]] | None:
-        """Return the atoms of the marginal on these names, as a column for each name, or None if it has none."""
-        if not self.has_atoms:
-            return None
-        patches = islice(self.patches(names), limit("terms"))
-        rows = [[patch.images[name] for name in names] for patch in patches if not patch.variables]
-        return [list(column) for column in zip(*rows)] or None
+    def pieces(self, names: Names) -> Pieces | None:
+        """Return the marginal density up to a factor, if it is a piecewise polynomial on polyhedra."""
+        return None
+
+    def cases(self, names: Names) -> Cases:
+        """Return the marginal density of the probability measure as a formula. By default it is that of `pieces`."""
+        cases = polyhedral_cases(self, names)
+        if cases is None:
+            raise NoDensityError("only its moments are known")
+        return cases
 
     def second_moments(self) -> Rows:
         """Return the moment matrix of 1, x_1, ..., x_d, up to a positive scaling of it and of each variable."""
@@ -144,18 +114,54 @@ class Source(ABC):
         moments = {pair: Poly.of(value).scalar() for pair, value in zip(pairs, values)}
         return [[moments[min(i, j), max(i, j)] for j in range(d + 1)] for i in range(d + 1)]
 
-    def mean_and_variance(self, name: str) -> tuple[fmpq, fmpq]:
-        """Without parameters."""
-        mass, first, second = (Poly.of(value).constant for value in self.moments((name,), [(0,), (1,), (2,)]))
-        return first / mass, second / mass - (first / mass) ** 2
+    def inherit(self, *parts: Source) -> None:
+        """Take over the attributes above from the sources that this one is made from."""
+        self.depth = 1 + max(part.depth for part in parts)
+        check_limit("depth", self.depth, "the chain of measures that are made from one another")
+        self.positivity = min(part.positivity for part in parts)
+        self.knows_graph = all(part.knows_graph for part in parts)
+        self.has_atoms = any(part.has_atoms for part in parts)
+        self.conditions = tuple(dict.fromkeys(c for part in parts for c in part.conditions))
+        self.weak_conditions = tuple(dict.fromkeys(c for part in parts for c in part.weak_conditions))
+        self.signed_densities = tuple(density for part in parts for density in part.signed_densities)
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
-        """The source at these values of parameters, checked to be a measure."""
-        return self
+
+class _Substituted(Source):
+    """A source with values for its parameters, of which only the moments and the graph are known."""
+
+    def __init__(self, base: Source, values: Mapping[str, fmpq]) -> None:
+        self.base, self.values, self.variables = base, values, base.variables
+        self.knows_graph = base.knows_graph
+        self.conditions = remaining_conditions(base.conditions, values)
+        self.weak_conditions = remaining_conditions(base.weak_conditions, values)
+
+    def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
+        moments = [Poly.of(value).subs(self.values).scalar() for value in self.base.moments(names, exponents)]
+        if not moments[0]:
+            raise ChristoffelError("at these values of the parameters, the moments have a pole")
+        return moments
+
+    def mass(self) -> sympy.Expr:
+        return self.base.mass().subs({sympy.Symbol(name): to_sympy(x) for name, x in self.values.items()})
+
+    def groups(self) -> list[Names]:
+        return self.base.groups()
+
+
+def remaining_conditions(conditions: Sequence[Poly], values: Mapping[str, fmpq]) -> tuple[Poly, ...]:
+    """Return the conditions at these values, without those that hold no parameter any more."""
+    substituted = (condition.subs(values) for condition in conditions)
+    return tuple(condition for condition in substituted if condition.degrees)
+
+
+def polyhedral_cases(source: Source, names: Names) -> Cases | None:
+    """Return the formula of a marginal density that is a piecewise polynomial on polyhedra, or else None."""
+    pieces = source.pieces(names)
+    return None if pieces is None else cases_of(pieces, integral(pieces, names))
 
 
 def shared_out(names: Names, owners: Mapping[str, T]) -> list[tuple[T, Names]]:
-    """The owners of some names, each with its own."""
+    """Return the owners of some names, each with the names that it owns."""
     asked = defaultdict(list)
     for name in names:
         asked[owners[name]].append(name)

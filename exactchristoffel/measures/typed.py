@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 import sympy
 from flint import fmpq
 
-from ..algebra.names import Symbols
 from ..algebra.polynomial import ONE, Poly
 from ..errors import ChristoffelError
 from ..geometry.cells import SPACE
@@ -17,6 +16,7 @@ from ..integration.factoring import Factored, Region
 from ..integration.messages import Potential
 from ..integration.regions import RegionReader, conjuncts
 from ..integration.signs.densities import Sign, UndecidedSignError
+from ..integration.squares import holds_square
 from ..reading.parser import parse
 from ..reading.syntax import Node
 from .source import Positivity, Source
@@ -37,6 +37,11 @@ class Typed:
     def subs(self, values: Mapping[str, fmpq]) -> Typed:
         remaining = [name for name in self.reader.parameters if name not in values]
         return replace(self, reader=RegionReader(remaining, {**self.reader.values, **values}))
+
+    @property
+    def proof_may_be_lost(self) -> bool:
+        """Whether the sign may rest on the user's word or on the typed form, neither of which is saved."""
+        return self.assume_nonnegative or holds_square(self.function, SPACE, self.reader)
 
     def parameter_conditions(self, relation: str) -> tuple[Poly, ...]:
         """Return each polynomial p in the parameters for which the support states p > 0, or p >= 0."""
@@ -63,12 +68,14 @@ class Assumptions:
     left means what the user wrote only where the assumptions hold.
     """
 
-    def __init__(self, declared: Symbols, inputs: Iterable[object]) -> None:
+    def __init__(self, declared: Iterable[sympy.Symbol], inputs: Iterable[object]) -> None:
         given = [value for value in inputs if isinstance(value, sympy.Basic)]
-        symbols = set(declared.values()) if given else set()
+        symbols = set(declared) if given else set()
+        self._seen = {symbol.name for symbol in symbols if symbol != sympy.Symbol(symbol.name)}
         self._has_true = any(value is sympy.true for value in given)
         for value in given:
             symbols |= value.atoms(sympy.Symbol)
+            self._seen |= {symbol.name for symbol in value.atoms(sympy.Symbol)}
         self.symbols = sorted(symbols, key=sympy.srepr)
         self.signs = {s.name: 1 for s in self.symbols if s.is_extended_nonnegative}
         self.signs |= {s.name: -1 for s in self.symbols if s.is_extended_nonpositive}
@@ -93,7 +100,9 @@ class Assumptions:
 
     def check(self, source: Source) -> None:
         """Refuse a support that reaches beyond the assumptions on its variables."""
-        if not self.signs and self._has_true:
+        # A condition that became True may have been about a Symbol that occurs nowhere else.
+        unseen = set(source.variables).difference(self._seen)
+        if self._has_true and (unseen or not self.signs):
             raise ChristoffelError(_TURNED_TRUE)
         for symbol in self.symbols:
             if symbol.name in source.variables and (symbol.is_rational or symbol.is_real is False):

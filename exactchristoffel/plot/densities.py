@@ -12,13 +12,14 @@ from ..algebra.precision import working_precision
 from ..errors import ChristoffelError
 from ..functions.function import ChristoffelFunction, variant_of
 from ..measures.formulas import NoDensityError
+from ..measures.views import density_formula
 from .canvas import WIDE, Axes, Colour, axes, check_style, colour_bar
 from .view import View
 
 
 def _formula(view: View) -> sympy.Expr | None:
     try:
-        formula = view.source.formula(view.source.variables)
+        formula = density_formula(view.source, view.source.variables)
     except NoDensityError:
         return None
     mass = 1 if variant_of(view.function).normalized else view.source.mass()

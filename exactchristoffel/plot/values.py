@@ -15,6 +15,7 @@ from ..functions.floats.certified import check_numeric, exact_float
 from ..functions.function import ChristoffelFunction, variant_of
 from ..functions.sublevel import SublevelSet, level_of
 from ..measures.measure import Measure, source_of
+from ..measures.views import atoms_of, support_of
 from ..reading.arguments import read_point
 from ..reading.containers import sequence
 from ..settings import progress
@@ -193,8 +194,8 @@ def growth(
         rational_christoffel(measure, n, basis, graph, order=order, assume_markov=assume_markov) for n in ns
     ]
     logs = np.array([gamma.log(places) for gamma in progress(gammas, "degrees")]) / _LOG_10
-    support = source_of(measure).support(names)
-    atoms = set(zip(*source_of(measure).samples(names) or ()))
+    support = support_of(source_of(measure), names)
+    atoms = set(zip(*atoms_of(source_of(measure), names) or ()))
     for number, (place, column, (text, colour)) in enumerate(zip(places, logs.T, styles), 1):
         inside = contains(support, place) if support else None
         if tuple(place[name] for name in names) in atoms:

@@ -12,6 +12,7 @@ from ..functions.display.formula import Formula
 from ..functions.display.notation import Notation
 from ..functions.floats.certified import check_grid, check_numeric
 from ..functions.function import ChristoffelFunction, variant_of
+from ..measures.views import atoms_of, support_of
 from ..reading.expressions import read_number
 from ..reading.names import by_name, select
 from ..reading.numbers import natural
@@ -64,8 +65,8 @@ class View:
             raise ChristoffelError(f"this plot needs {wanted} free variable(s), not {len(self.names)}")
         means = {name: mean_and_deviation(self.source, name)[0] for name in free if name not in self.names}
         self.fixed = self.given | means
-        self.support = (whole := self.source.support(every)) and whole.subs(self.fixed)
-        self.samples = self.source.samples(self.names)
+        self.support = (whole := support_of(self.source, every)) and whole.subs(self.fixed)
+        self.samples = atoms_of(self.source, self.names)
         self._chosen = {} if window is None else read_window(window, self.names)
         default = (
             {}

@@ -14,6 +14,7 @@ from ..errors import ChristoffelError, context
 from ..geometry.cells import Range
 from ..geometry.sets import NestedSet
 from ..measures.source import Source
+from ..measures.views import mean_and_variance
 from ..reading.containers import labelled, sequence
 from ..reading.expressions import read_number
 from ..reading.names import by_name
@@ -50,7 +51,7 @@ def contains(support: NestedSet, point: Mapping[str, fmpq]) -> bool:
 
 def mean_and_deviation(source: Source, name: str) -> tuple[fmpq, fmpq]:
     """To two digits of the deviation, so that they are short."""
-    mean, variance = source.mean_and_variance(name)
+    mean, variance = mean_and_variance(source, name)
     deviation = arb(variance or 1).sqrt()
     step = fmpq(10) ** (math.floor(float(deviation.log_base(10))) - 1)
     return (mean / step).round() * step, (deviation.mid().fmpq() / step).round() * step

@@ -21,6 +21,7 @@ from ..geometry.ellipsoids import Ellipsoid, unit_ball_volume
 from ..geometry.piecewise import Piece, Pieces, integral, overlay
 from ..integration.signs.polynomials import signs_on
 from ..measures.measure import Measure, check_measure, source_of, symbols_of
+from ..measures.views import atoms_of, density_formula, support_of
 from ..reading.arguments import read_point
 from ..reading.expressions import read_number
 from ..reading.numbers import natural
@@ -76,8 +77,8 @@ class _Setting:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        support = self.source.support(self.names)
-        if support is None or self.source.samples(self.names) is not None:
+        support = support_of(self.source, self.names)
+        if support is None or atoms_of(self.source, self.names) is not None:
             raise _UnknownError
         return support.cells()
 
@@ -176,7 +177,7 @@ class _Setting:
     def _density_at_point(self) -> sympy.Expr | None:
         """Return the density at the point, or None if it has no formula or the point is on a boundary."""
         with suppress(ChristoffelError), working_precision(_PRECISIONS[0]):
-            density = self.source.formula(self.names)
+            density = density_formula(self.source, self.names)
             if enclosure(density)({name: arb(x) for name, x in self.point.items()}).is_finite():
                 return density.subs({sympy.Symbol(name): to_sympy(x) for name, x in self.point.items()})
         return None

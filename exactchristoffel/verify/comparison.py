@@ -16,6 +16,7 @@ from ..algebra.numbers import to_sympy
 from ..algebra.quotient import Quotient
 from ..functions.function import ChristoffelFunction, check_comparable, quotient_of, variant_of
 from ..measures.measure import Measure, source_of, symbols_of
+from ..measures.views import mean_and_variance
 from ..reading.names import check_one_symbol_per_name, lookup
 from .verdict import Counterexample, Verdict
 
@@ -50,7 +51,7 @@ def checked_claim(claim: object, known: Symbols) -> object:
 
 def near_mean(measure: Measure, name: str, generator: random.Random) -> Iterator[fmpq]:
     """Endless simple rationals within about two standard deviations of the mean."""
-    mean, variance = source_of(measure).mean_and_variance(name)
+    mean, variance = mean_and_variance(source_of(measure), name)
     step = fmpq(2) ** (variance.p.bit_length() // 2 - variance.q.bit_length() // 2) / 16
     reach = isqrt(int((4 * variance / step**2).floor())) + 1
     return (((mean / step).floor() + generator.randint(-reach, reach)) * step for _ in count())

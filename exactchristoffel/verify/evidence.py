@@ -15,6 +15,7 @@ from ..functions.basis import read_degrees
 from ..functions.build import christoffel, rational_christoffel
 from ..functions.function import ChristoffelFunction, variant_of
 from ..measures.measure import Measure, source_of
+from ..measures.views import density_formula
 from ..printing.explanation import Explanation, Heading, Paragraph, Tabular
 from ..reading.arguments import read_point
 from ..settings import progress
@@ -46,7 +47,7 @@ def _place(measure: Measure, point: object) -> Point:
 def _density_at(measure: Measure, point: Point) -> float | None:
     """None on a boundary, or if there is no formula."""
     with suppress(ChristoffelError), working_precision(200):
-        density = source_of(measure).formula(tuple(point))
+        density = density_formula(source_of(measure), tuple(point))
         ball = enclosure(density)({name: arb(x) for name, x in point.items()})
         return float(ball.mid()) if ball.is_zero() or ball.rel_accuracy_bits() > 56 else None
     return None

@@ -24,6 +24,7 @@ from ..measures.markov.independence import differing_piece, two_sides
 from ..measures.markov.separations import Finding, findings
 from ..measures.markov.tree import measure_tree, stated_groups
 from ..measures.measure import Measure, check_measure, groups_of, source_of, symbols_of
+from ..measures.views import density_formula
 from .comparison import near_mean
 from .verdict import Counterexample, Verdict
 
@@ -64,7 +65,7 @@ def _from_formula(measure: Measure, finding: Finding) -> Counterexample | None:
         [names, *[source.variables] * (len(source.variables) <= _MOST_VARIABLES_SEARCHED)]
     ):
         with suppress(ChristoffelError), working_precision(200):
-            density, generator = source.formula(over), random.Random(0)
+            density, generator = density_formula(source, over), random.Random(0)
             evaluate = enclosure(density)
             streams = {name: near_mean(measure, name, generator) for name in over}
             for _ in range(_TRIES):

@@ -3,12 +3,15 @@
 None of them decides every case. `signs` tries them in turn, the cheapest first.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, reduce
 from itertools import pairwise
 from math import comb, prod
+from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpq_poly
 
 from ...algebra.names import Names
 from ...algebra.numbers import sign, simplest_between
@@ -60,15 +63,55 @@ def _dense_size(poly: Poly) -> int:
     return prod(degree + 1 for degree in poly.degrees.values())
 
 
+def _bernstein_coefficients(power: int, degree: int, low: fmpq, high: fmpq) -> np.ndarray:
+    """Return those of x^power in the basis of this degree on an interval."""
+    scaled = fmpq_poly([low, high]) ** power * fmpq_poly([1, 1]) ** (degree - power)
+    return np.array([scaled[j] / comb(degree, j) for j in range(degree + 1)], dtype=object)
+
+
+def _least_bernstein_coefficient(poly: Poly, box: Box) -> fmpq | None:
+    """Return a lower bound on the box, or None if that is too costly.
+
+    A coefficient has an index for each variable, and is a sum over the terms, each of which depends on the indices of
+    its own variables alone. So the least one is found by minimising over one index after the other.
+    """
+    names, degrees = tuple(poly.degrees), list(poly.degrees.values())
+    # A table has an axis for each of its variables, in order.
+    tables: dict[tuple[int, ...], Any] = defaultdict(int)
+    rows = cache(lambda axis, power: _bernstein_coefficients(power, degrees[axis], *box[names[axis]]))
+    work = 0
+    for exponent, value in poly.terms(names).items():
+        axes = tuple(axis for axis, power in enumerate(exponent) if power)
+        work += prod(degrees[axis] + 1 for axis in axes)
+        if work > _MOST_COEFFICIENTS_OF_ALL_BOXES:
+            return None
+        start = np.array(value, dtype=object)
+        tables[axes] = tables[axes] + reduce(np.multiply.outer, [rows(a, exponent[a]) for a in axes], start)
+    while any(tables):
+        sizes = Counter(axis for axes in tables for axis in axes)
+        leaving = min(sizes, key=sizes.__getitem__)
+        touching = [axes for axes in tables if leaving in axes]
+        joint = sorted({axis for axes in touching for axis in axes})
+        if prod(degrees[axis] + 1 for axis in joint) > _MOST_COEFFICIENTS:
+            return None
+        summed = sum(
+            tables.pop(axes).reshape([degrees[axis] + 1 if axis in axes else 1 for axis in joint])
+            for axes in touching
+        )
+        rest = tuple(axis for axis in joint if axis != leaving)
+        tables[rest] = tables[rest] + np.min(summed, axis=joint.index(leaving))
+    return fmpq(np.asarray(tables[()], dtype=object).item())
+
+
 def _bernstein_sign(poly: Poly, box: Box) -> int | None:
-    """x = (low + high t)/(1 + t) takes t > 0 onto the interval, so coefficients of one sign prove that sign."""
-    if _dense_size(poly) > _MOST_COEFFICIENTS:
-        return None
-    for name, degree in poly.degrees.items():
-        t, (low, high) = Poly.variable(name), box[name]
-        terms = poly.collect([name]).items()
-        poly = total(value * (t * high + low) ** k * (t + 1) ** (degree - k) for (k,), value in terms)
-    return _common_sign(poly)
+    """On a box, a polynomial lies between the least and the greatest of its Bernstein coefficients."""
+    for side in (1, -1):
+        least = _least_bernstein_coefficient(poly * side, box)
+        if least is None:
+            return None
+        if least >= 0:
+            return side
+    return None
 
 
 def sign_on_box(poly: Poly, box: Box) -> int | None:
@@ -87,12 +130,30 @@ def quadratic_form(poly: Poly, names: Names) -> fmpq_mat:
     return form
 
 
+def _is_dominated(poly: Poly) -> bool:
+    """Whether the pure powers and the constant outweigh every term that can be negative.
+
+    By the inequality of the means, |x^a| <= the sum of w_i x_i^d_i, plus 1 - the sum of w_i, where w_i = a_i/d_i.
+    """
+    terms, degrees = poly.terms(tuple(poly.degrees)), list(poly.degrees.values())
+    spare = [terms.get(tuple(d * (i == j) for j in range(len(degrees))), 0) for i, d in enumerate(degrees)]
+    constant = max(poly.constant, 0)
+    for exponent, value in terms.items():
+        if value < 0 or any(power % 2 for power in exponent):
+            weights = [fmpq(power, degree) for power, degree in zip(exponent, degrees)]
+            if sum(weights) > 1:
+                return False
+            spare = [left - abs(value) * weight for left, weight in zip(spare, weights)]
+            constant -= abs(value) * (1 - sum(weights))
+    return min(constant, *spare) >= 0
+
+
 def sign_everywhere(poly: Poly) -> int | None:
-    """Return the sign of a sum of even monomials of one sign, or of a semidefinite quadratic form."""
+    """Return the sign of a polynomial in which even powers dominate, or of a semidefinite quadratic form."""
     names = tuple(poly.degrees)
-    if poly.leading == 0 or any(degree % 2 for degree in poly.degrees.values()):
+    if any(degree % 2 for degree in poly.degrees.values()):
         return None
-    if _common_sign(poly) and not any(power % 2 for exponent in poly.terms(names) for power in exponent):
+    if _is_dominated(poly / poly.leading):
         return sign(poly.leading)
     if poly.degree == 2 and is_positive_semidefinite(quadratic_form(poly / poly.leading, names)):
         return sign(poly.leading)

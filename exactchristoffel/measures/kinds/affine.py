@@ -4,18 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import sympy
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from ...algebra.names import Names
 from ...algebra.numbers import to_sympy
-from ...algebra.polynomial import Exponent, Poly, Scalar, product, total
+from ...algebra.polynomial import Exponent, Poly, Scalar, total
 from ...algebra.quotient import expand
 from ...errors import ChristoffelError, shorten
-from ...geometry.cells import SPACE, cell_where, polynomials
-from ...geometry.piecewise import Piece, Pieces, integrate_out
-from ...geometry.sets import NestedSet
-from ...graphs.interactions import components, marginal_groups
-from ...linalg.matrices import pivot_columns
+from ...geometry.affine_maps import AffineMap
+from ...geometry.piecewise import Pieces
+from ...graphs.interactions import marginal_groups
 from ...printing.text import polynomial_text
 from ...reading.expressions import read_polynomial
 from ...reading.names import declare
@@ -23,7 +21,7 @@ from ..combining import shared_parameters, variables_of
 from ..formulas import Cases, NoDensityError, plain_expr
 from ..measure import Measure, all_symbols, check_measure, source_of
 from ..patches import Patch
-from ..source import Source
+from ..source import Source, polyhedral_cases
 
 _MOST_MAPS_NESTED = 20
 """Past this depth, an affine map is composed with the one before it, so that a long run does not overflow."""
@@ -45,22 +43,7 @@ class Affine(Source):
         self.images: Mapping[str, Poly] = images
         self.variables = tuple(images)
         self.inherit(base)
-        # Each old variable in terms of the new, and of hidden ones that make the map invertible.
-        self.inverse: dict[str, Poly] = {}
-        self.determinants: dict[Names, fmpq] = {}
-        for old in components(base.variables, (image.degrees for image in images.values())):
-            new = [name for name, image in images.items() if next(iter(image.degrees)) in old]
-            rows = [[images[name].derivative(variable).constant for variable in old] for name in new]
-            pivots = pivot_columns(fmpq_mat(rows)) if rows else []
-            if len(pivots) < len(new):
-                raise ChristoffelError(f"the image has volume 0: {', '.join(new)} are linearly dependent")
-            for j in sorted(set(range(len(old))).difference(pivots)):
-                new.append("\0" + old[j])
-                rows.append([fmpq(int(i == j)) for i in range(len(old))])
-            shifts = [Poly.variable(name) - (images[name].constant if name in images else 0) for name in new]
-            for name, row in zip(old, fmpq_mat(rows).inv().tolist()):
-                self.inverse[name] = total(shift * entry for shift, entry in zip(shifts, row) if entry)
-            self.determinants[old] = fmpq_mat(rows).det()
+        self.map = AffineMap(base.variables, images)
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
         images = [self.images[name] for name in names]
@@ -73,32 +56,18 @@ class Affine(Source):
     def mass(self) -> sympy.Expr:
         return self.base.mass()
 
-    def _tied_to(self, names: Names) -> tuple[Names, fmpq]:
-        """The old variables that the map ties to these names, and its determinant on those."""
-        used = {old for name in names for old in self.images[name].degrees}
-        groups = [group for group in self.determinants if not used.isdisjoint(group)]
-        return tuple(old for group in groups for old in group), product(map(self.determinants.get, groups))
-
     def pieces(self, names: Names) -> Pieces | None:
-        olds, _ = self._tied_to(names)
-        if (pieces := self.base.pieces(olds)) is None:
-            return None
-        moved = [
-            Piece(
-                cell_where(wall.subs(self.inverse) for wall in polynomials(cell)) or SPACE,
-                value.subs(self.inverse),
-            )
-            for cell, value in pieces
-        ]
-        return integrate_out(
-            moved, *sorted({n for old in olds for n in self.inverse[old].degrees} - set(names))
-        )
+        pieces = self.base.pieces(self.map.tied_to(names)[0])
+        return None if pieces is None else self.map.push(pieces, names)
 
-    def other_cases(self, names: Names) -> Cases:
-        olds, determinant = self._tied_to(names)
+    def cases(self, names: Names) -> Cases:
+        polyhedral = polyhedral_cases(self, names)
+        if polyhedral is not None:
+            return polyhedral
+        olds, determinant = self.map.tied_to(names)
         if len(names) < len(olds):
             raise NoDensityError("it is a projection of a density that is not a polynomial on polyhedra")
-        old = {sympy.Symbol(name): plain_expr(image) for name, image in self.inverse.items()}
+        old = {sympy.Symbol(name): plain_expr(image) for name, image in self.map.inverse.items()}
         return [
             (value.xreplace(old) / to_sympy(abs(determinant)), sympy.S(condition).xreplace(old))
             for value, condition in self.base.cases(olds)
@@ -107,15 +76,9 @@ class Affine(Source):
     def groups(self) -> list[Names]:
         old = [*self.base.groups(), *((name,) for name in self.base.variables)]
         return marginal_groups(
-            [tuple(new for name in group for new in self.inverse[name].degrees) for group in old],
+            [tuple(new for name in group for new in self.map.inverse[name].degrees) for group in old],
             self.variables,
         )
-
-    def support(self, names: Names) -> NestedSet | None:
-        olds, _ = self._tied_to(names)
-        if len(names) < len(olds):
-            return super().support(names)
-        return (old := self.base.support(olds)) and old.subs(self.inverse)
 
     def patches(self, names: Names) -> Iterator[Patch]:
         images = {name: self.images[name] for name in names}

@@ -17,7 +17,6 @@ from ...algebra.quotient import expand
 from ...errors import ChristoffelError
 from ...geometry.cells import SPACE, Cell, Halfspace, curves, interval
 from ...geometry.piecewise import Piece, Pieces
-from ...geometry.sets import NestedSet
 from ...integration.factoring import Factored
 from ...integration.messages import Block
 from ...printing.text import polynomial_text
@@ -28,7 +27,7 @@ from ...settings import check_limit
 from ..formulas import Cases, plain_expr, where_positive
 from ..measure import Measure, all_symbols
 from ..patches import Patch
-from ..source import Source
+from ..source import Positivity, Source
 from .products import Product
 
 
@@ -50,6 +49,8 @@ def _reciprocals(start: Scalar, count: int) -> list[Scalar]:
 
 class ClassicalWeight(Source):
     """A weight with exponents above -1. `values` holds these, and then any other numbers that define it."""
+
+    positivity = Positivity.DEFINITE
 
     def __init__(self, variables: Names, values: Sequence[Scalar], exponents: int) -> None:
         self.variables, self.values, self.count = variables, [Poly.of(v).scalar() for v in values], exponents
@@ -86,9 +87,6 @@ class ClassicalWeight(Source):
         own = self.marginal(names)
         powers = (plain_expr(wall) ** plain_expr(power) for wall, power in zip(own.walls(), own.values))
         return [(sympy.Mul(*powers) / own.mass(), where_positive(own.walls()))]
-
-    def support(self, names: Names) -> NestedSet:
-        return NestedSet(tuple(self.marginal(names).walls()))
 
     def patches(self, names: Names) -> Iterator[Patch]:
         yield Patch.of(names, self.marginal(names).factored(), names)

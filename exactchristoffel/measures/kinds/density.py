@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -19,7 +19,7 @@ from ...integration.factoring import Factored, Region, build_models, factor_dens
 from ...integration.messages import Elimination
 from ...integration.products import product_moments
 from ...integration.regions import RegionReader
-from ...integration.signs.densities import check_sign
+from ...integration.signs.densities import Sign, check_sign
 from ...reading.containers import sequence
 from ...reading.flags import read_flag
 from ...reading.names import declare
@@ -65,6 +65,8 @@ def _cases(model: Elimination, names: Names) -> Cases:
 class FactoredDensity(Source):
     """A product of piecewise polynomial factors. Whoever makes one answers for its sign."""
 
+    positivity = Positivity.DEFINITE
+
     def __init__(self, variables: Names, factored: Factored) -> None:
         self.variables, self._factored = variables, factored
         self.models = build_models(variables, factored)
@@ -89,6 +91,9 @@ class FactoredDensity(Source):
 
     def mass(self) -> sympy.Expr:
         return plain_expr(self.total) * sympy.Mul(*(block.unit for block in self._factored.blocks))
+
+    def subs(self, values: Mapping[str, fmpq]) -> Source:
+        return self  # Only the subclass below is a measure with parameters.
 
     def factored(self) -> Factored:
         return self._factored
@@ -149,10 +154,8 @@ class TypedDensity(FactoredDensity):
         self.positivity = typed.positivity(sign, "the density")
         self.conditions = tuple(dict.fromkeys([*typed.parameter_conditions(">"), *self.conditions]))
         self.weak_conditions = typed.parameter_conditions(">=")
-
-    def signed_densities(self) -> Iterator[SignedDensity]:
-        if self.positivity == Positivity.UNKNOWN:
-            yield SignedDensity(self.variables, self._factored, self.typed.assume_nonnegative)
+        if sign == Sign.DEPENDS_ON_PARAMETERS:
+            self.signed_densities = (SignedDensity(variables, self._factored, typed.proof_may_be_lost),)
 
     def subs(self, values: Mapping[str, fmpq]) -> Source:
         return TypedDensity(self.variables, self.typed.subs(values))
@@ -169,7 +172,7 @@ def typed_measure(
     """Return the measure with a user's density, where the conditions hold and, if given, within disjoint cells."""
     extra = declare(parameters, "the parameters", [*conditions, density])
     known = all_symbols(variables, extra)
-    assumptions = Assumptions(known, [*conditions, density])
+    assumptions = Assumptions(known.values(), [*conditions, density])
     support: list[Region] = [
         parse(condition, "the support", known, condition=True) for condition in conditions
     ]

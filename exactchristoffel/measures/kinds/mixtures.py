@@ -10,16 +10,15 @@ from ...algebra.polynomial import Exponent, Poly, Scalar, total
 from ...algebra.quotient import common_form
 from ...errors import ChristoffelError
 from ...geometry.piecewise import Piece, Pieces, integral, overlay
-from ...geometry.sets import NestedSet
 from ...printing.text import polynomial_text
 from ...reading.containers import sequence
 from ...reading.expressions import read_polynomial
 from ...reading.names import declare
 from ..combining import read_measures, shared_parameters, variables_of
-from ..formulas import Cases, plain_expr
+from ..formulas import Cases, piecewise, plain_expr
 from ..measure import Measure, all_symbols, source_of
 from ..patches import Patch
-from ..source import Positivity, Source
+from ..source import Positivity, Source, polyhedral_cases
 
 
 class Mixture(Source):
@@ -60,18 +59,17 @@ class Mixture(Source):
         weights, _ = common_form([(weight, integral(pieces, names)) for weight, pieces in known])
         return overlay(Piece(c, v * weight) for weight, (_, pieces) in zip(weights, known) for c, v in pieces)
 
-    def other_cases(self, names: Names) -> Cases:
-        terms = (plain_expr(weight) * part.formula(names) for weight, part in self.parts)
+    def cases(self, names: Names) -> Cases:
+        polyhedral = polyhedral_cases(self, names)
+        if polyhedral is not None:
+            return polyhedral
+        terms = (plain_expr(weight) * piecewise(part.cases(names)) for weight, part in self.parts)
         return [(sympy.Add(*terms) / self.mass(), True)]
 
-    def support(self, names: Names) -> NestedSet | None:
-        solid = [part for _, part in self.parts if any(patch.variables for patch in part.patches(names))]
-        parts = [part.support(names) for part in solid]
-        return NestedSet.any_of(filter(None, parts)) if parts and all(parts) else None
-
     def patches(self, names: Names) -> Iterator[Patch]:
-        for _, part in self.parts:
-            yield from part.patches(names)
+        for weight, part in self.parts:
+            for patch in part.patches(names):
+                yield patch.scaled(weight) if weight.degrees else patch
 
     def subs(self, values: Mapping[str, fmpq]) -> Source:
         return Mixture(

@@ -16,11 +16,10 @@ from ...reading.expressions import read_exponent, read_quotient
 from ...reading.names import declare
 from ..formulas import plain_symbols
 from ..measure import Measure, all_symbols
-from ..source import Positivity, Source
+from ..source import Source
 
 
 class KnownMoments(Source):
-    positivity = Positivity.UNKNOWN
     knows_graph = False
 
     def __init__(

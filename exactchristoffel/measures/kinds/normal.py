@@ -1,6 +1,6 @@
 """The Gaussian, whose graph is that of its precision matrix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -24,12 +24,15 @@ from ...reading.names import declare, in_order
 from ...settings import check_limit
 from ..formulas import Cases, plain_expr
 from ..measure import Measure, all_symbols
-from ..source import Source
+from ..patches import EVERYWHERE, Patch
+from ..source import Positivity, Source
 
 _STEPS_PER_TERM = 200
 
 
 class Gaussian(Source):
+    positivity = Positivity.DEFINITE
+
     def __init__(
         self, variables: Names, mean: Sequence[fmpq], covariance: fmpq_mat, precision: fmpq_mat
     ) -> None:
@@ -47,7 +50,7 @@ class Gaussian(Source):
     def mass(self) -> sympy.Expr:
         return sympy.S.One
 
-    def other_cases(self, names: Names) -> Cases:
+    def cases(self, names: Names) -> Cases:
         axes = [self.variables.index(name) for name in names]
         covariance = fmpq_mat(submatrix(self.covariance, axes))
         offsets = [Poly.variable(name) - self.mean[i] for name, i in zip(names, axes)]
@@ -57,6 +60,12 @@ class Gaussian(Source):
 
     def groups(self) -> list[Names]:
         return self.edges
+
+    def subs(self, values: Mapping[str, fmpq]) -> Source:
+        return self
+
+    def patches(self, names: Names) -> Iterator[Patch]:
+        yield Patch.of(names, EVERYWHERE, names)
 
     def factored(self) -> Factored:
         means = partial(self.moments, self.variables)

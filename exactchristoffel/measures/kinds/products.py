@@ -12,7 +12,6 @@ from flint import fmpq
 from ...algebra.names import Names, check_distinct
 from ...algebra.polynomial import Exponent, Scalar
 from ...geometry.piecewise import Pieces, multiply
-from ...geometry.sets import NestedSet
 from ...integration.factoring import Factored
 from ...integration.products import product_moments
 from ...settings import check_limit, limit
@@ -53,13 +52,6 @@ class Product(Source):
     def factored(self) -> Factored | None:
         known = [factored for part in self.parts if (factored := part.factored())]
         return reduce(Factored.times, known) if len(known) == len(self.parts) else None
-
-    def support(self, names: Names) -> NestedSet | None:
-        asked = shared_out(names, self.part_of)
-        if len(asked) > 1 and any(part.has_atoms for part, _ in asked):
-            return None  # An atom times an interval is neither an atom nor a set with volume.
-        parts = [part.support(own) for part, own in asked]
-        return NestedSet.all_of(filter(None, parts)) if all(parts) else None
 
     def patches(self, names: Names) -> Iterator[Patch]:
         lists = [

@@ -11,7 +11,6 @@ from ...algebra.polynomial import Exponent, Poly, Scalar
 from ...algebra.quotient import Quotient, expand
 from ...errors import ChristoffelError
 from ...geometry.piecewise import Piece, Pieces, integrate_out
-from ...geometry.sets import NestedSet
 from ...integration.factoring import Factored, factor_density
 from ...integration.products import weighted_moments
 from ...integration.regions import RegionReader
@@ -20,12 +19,11 @@ from ...reading.expressions import read_quotient
 from ...reading.flags import read_flag
 from ...reading.names import declare
 from ...reading.parser import parse
-from ...settings import check_limit
 from ..combining import shared_parameters, variables_of
 from ..formulas import Cases, NoDensityError, plain_expr, plain_symbols, product_of
 from ..measure import Measure, all_symbols, check_measure, source_of
 from ..patches import Patch, SignedDensity
-from ..source import Source
+from ..source import Source, polyhedral_cases
 from ..typed import Assumptions, Typed
 from ..weights import check_weight, weight_patches
 from .density import FactoredDensity
@@ -40,31 +38,30 @@ class Reweighted(Source):
         if weight is None:
             raise ChristoffelError("the weight is 0, so the measure has mass 0")
         self.weight = weight._replace(box={})
-        self.sign = check_weight(base, self.weight, self.parameters)
+        sign = check_weight(base, self.weight, self.parameters)
         known = base.factored()
         self.density = None if known is None else FactoredDensity(self.variables, known.times(self.weight))
         mean = self._mean.cancelled()
         if not mean.names and mean({}) <= 0:
             raise ChristoffelError(f"the weight has the mean {mean({})}, which is not positive")
-        self.positivity = min(self.positivity, typed.positivity(self.sign, "the weight"))
+        self.positivity = min(self.positivity, typed.positivity(sign, "the weight"))
         self.weak_conditions += typed.parameter_conditions(">=")
+        if sign == Sign.DEPENDS_ON_PARAMETERS:
+            self.signed_densities += tuple(self._weighted_patches())
         if mean.names and not typed.function.names().keys().isdisjoint(self.parameters):
             top, bottom = mean.expanded("the mean of the weight")
             self.conditions += (top * bottom,)
+
+    def _weighted_patches(self) -> Iterator[SignedDensity]:
+        for patch in weight_patches(self.base, self.weight.factors):
+            if patch.known or not self.typed.assume_nonnegative:
+                density = patch.weighted(self.weight.constant * patch.region.constant, self.weight.factors)
+                yield density._replace(assumed=self.typed.proof_may_be_lost)
 
     @cached_property
     def _expanded(self) -> Poly:
         values = [self.weight.constant, *(factor.pieces[0].value for factor in self.weight.factors)]
         return expand(((value, 1) for value in values), "the weight")
-
-    def signed_densities(self) -> Iterator[SignedDensity]:
-        yield from super().signed_densities()
-        assumed = self.typed.assume_nonnegative
-        if self.sign != Sign.PROVED:
-            for count, patch in enumerate(weight_patches(self.base, self.weight.factors), 1):
-                check_limit("terms", count, "the list of the parts of the support")
-                if patch.known or not assumed:
-                    yield patch.weighted(self.weight.constant, self.weight.factors)._replace(assumed=assumed)
 
     def patches(self, names: Names) -> Iterator[Patch]:
         if not self.has_atoms:
@@ -114,7 +111,10 @@ class Reweighted(Source):
         known = self.base.pieces(names + extra)
         return known and integrate_out([Piece(cell, value * self._expanded) for cell, value in known], *extra)
 
-    def other_cases(self, names: Names) -> Cases:
+    def cases(self, names: Names) -> Cases:
+        polyhedral = polyhedral_cases(self, names)
+        if polyhedral is not None:
+            return polyhedral
         if self._beyond(names):
             raise NoDensityError("it is a marginal of a density that is not a polynomial on polyhedra")
         return product_of([self.base.cases(names), [(plain_expr(self._expanded) / self.mass(), True)]])
@@ -126,9 +126,6 @@ class Reweighted(Source):
 
     def groups(self) -> list[Names]:
         return self.base.groups() + [factor.scope for factor in self.weight.factors]
-
-    def support(self, names: Names) -> NestedSet | None:
-        return self.base.support(names)
 
     def subs(self, values: Mapping[str, fmpq]) -> Source:
         return Reweighted(self.base.subs(values), self.typed.subs(values))
@@ -153,7 +150,7 @@ def reweighted(
             raise ChristoffelError(
                 f"the weight must be a polynomial, but it divides by {', '.join(poly.degrees)}"
             )
-    assumptions = Assumptions({}, [weight])
+    assumptions = Assumptions([], [weight])
     typed = Typed(
         assumptions.on_parameters(extra),
         parse(weight, "the weight", symbols),

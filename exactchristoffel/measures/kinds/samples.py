@@ -1,7 +1,6 @@
 """The empirical measure of samples (section 5). Moments are sums of integers."""
 
-from collections.abc import Iterator, Sequence
-from itertools import compress
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -74,11 +73,11 @@ class Samples(Source):
     def mass(self) -> sympy.Expr:
         return to_sympy(fmpq(self.weights.integers.sum(), self.weights.denominator))
 
+    def subs(self, values: Mapping[str, fmpq]) -> Source:
+        return self
+
     def groups(self) -> list[Names]:
         return self.stated
-
-    def samples(self, names: Names) -> list[list[fmpq]]:
-        return [list(compress(self.columns[name].values(), self.weights.integers)) for name in names]
 
     def patches(self, names: Names) -> Iterator[Patch]:
         rows = zip(self.weights.integers, *(self.columns[name].values() for name in names))

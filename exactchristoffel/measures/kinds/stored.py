@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import sympy
@@ -11,12 +11,12 @@ from flint import fmpq
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar
 from ...algebra.quotient import Quotient
-from ...errors import ChristoffelError, context
+from ...errors import ChristoffelError
 from ...integration.signs.densities import Sign, UndecidedSignError
 from ...printing.text import polynomial_text
 from ..formulas import plain_symbols
 from ..patches import SignedDensity
-from ..source import Positivity, Source
+from ..source import Positivity, Source, remaining_conditions
 
 
 @dataclass(eq=False)
@@ -25,7 +25,7 @@ class Stored(Source):
     tables: Mapping[Names, Mapping[Exponent, Scalar]]
     parameters: Names
     total: tuple[Poly, Poly]
-    densities: Sequence[SignedDensity]
+    signed_densities: tuple[SignedDensity, ...]
     conditions: tuple[Poly, ...]
     weak_conditions: tuple[Poly, ...]
     positivity: Positivity
@@ -48,16 +48,12 @@ class Stored(Source):
     def groups(self) -> list[Names]:
         return list(self.tables)
 
-    def signed_densities(self) -> Iterator[SignedDensity]:
-        return iter(self.densities)
-
     def subs(self, values: Mapping[str, fmpq]) -> Source:
         parameters = tuple(name for name in self.parameters if name not in values)
-        densities = [density.subs(values) for density in self.densities]
+        densities = tuple(density.subs(values) for density in self.signed_densities)
         for density in densities:
             if density.check(parameters) == Sign.UNDECIDED and not density.assumed:
-                with context(after=". A saved result lacks the typed form, so give the values before saving"):
-                    raise UndecidedSignError("the density")
+                raise UndecidedSignError("the density")
         tables = {
             n: {e: Poly.of(v).subs(values).scalar() for e, v in table.items()}
             for n, table in self.tables.items()
@@ -72,8 +68,8 @@ class Stored(Source):
             tables=tables,
             parameters=parameters,
             total=(self.total[0].subs(values), self.total[1].subs(values)),
-            densities=densities,
-            weak_conditions=tuple(new for old in self.weak_conditions if (new := old.subs(values)).degrees),
-            conditions=tuple(new for old in self.conditions if (new := old.subs(values)).degrees),
+            signed_densities=densities,
+            weak_conditions=remaining_conditions(self.weak_conditions, values),
+            conditions=remaining_conditions(self.conditions, values),
             positivity=Positivity.UNKNOWN,
         )

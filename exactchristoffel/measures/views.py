@@ -1,0 +1,86 @@
+"""What pictures and checks need to know of any measure. It all follows from the few methods of its source."""
+
+from itertools import islice
+
+import sympy
+from flint import fmpq
+
+from ..algebra.names import Names
+from ..algebra.polynomial import Poly
+from ..errors import LimitError
+from ..geometry.affine_maps import AffineMap
+from ..geometry.cells import curves
+from ..geometry.piecewise import Pieces, multiply
+from ..geometry.sets import NestedSet
+from ..integration.factoring import Factored, build_models
+from ..integration.messages import Potential
+from ..settings import limit
+from .formulas import piecewise
+from .patches import Patch
+from .source import Source, shared_out
+
+_MOST_VARIABLES_PROJECTED = 6
+_MOST_PATCHES_WITH_VOLUME = 1_000
+
+
+def density_formula(source: Source, names: Names) -> sympy.Expr:
+    """Return the density of a marginal, in plain Symbols."""
+    return piecewise(source.cases(names))
+
+
+def mean_and_variance(source: Source, name: str) -> tuple[fmpq, fmpq]:
+    """Return the mean and the variance of one variable, for a source without parameters."""
+    mass, first, second = (Poly.of(value).constant for value in source.moments((name,), [(0,), (1,), (2,)]))
+    return first / mass, second / mass - (first / mass) ** 2
+
+
+def atoms_of(source: Source, names: Names) -> list[list[fmpq]] | None:
+    """Return the atoms of a marginal, as a column for each name, or None if it has none."""
+    if not source.has_atoms:
+        return None
+    patches = islice(source.patches(names), limit("terms"))
+    rows = [[patch.images[name] for name in names] for patch in patches if not patch.variables]
+    return [list(column) for column in zip(*rows)] or None
+
+
+def _projection(patch: Patch, olds: Names) -> Pieces | None:
+    """Return pieces that cover the shadow of a patch's region on some of its variables, unless it is curved."""
+    region = patch.region
+    factors = [*region.factors, *(Potential(block.names, block.pieces) for block in region.blocks)]
+    if len(olds) > _MOST_VARIABLES_PROJECTED or any(curves(cell) for f in factors for cell, _ in f.pieces):
+        return None
+    models = build_models(patch.variables, Factored(region.constant, factors, region.box))
+    model_of = {name: model for model in models for name in model.variables}
+    return multiply(model.marginal(own) for model, own in shared_out(olds, model_of))
+
+
+def _image(patch: Patch, names: Names) -> NestedSet | None:
+    """Return the set that a patch covers, or None if it is not known or has no volume."""
+    images = {name: Poly.of(patch.images[name]) for name in names}
+    if not patch.known or any(image.degree != 1 for image in images.values()):
+        return None
+    affine, region = AffineMap(patch.variables, images), patch.region
+    if len(patch.variables) == len(names):
+        unions = [[cell] for cell in region.box.values()]
+        unions += [[cell for cell, _ in factor.pieces] for factor in region.factors]
+        unions += [[cell for cell, _ in block.pieces] for block in region.blocks]
+        return NestedSet.all_of(map(NestedSet.of_cells, unions)).subs(affine.inverse)
+    shadow = _projection(patch, affine.tied_to(names)[0])
+    return None if shadow is None else NestedSet.of_cells(cell for cell, _ in affine.push(shadow, names))
+
+
+def support_of(source: Source, names: Names) -> NestedSet | None:
+    """Return the support of a marginal without its atoms, or None if that is empty or not known."""
+    sets: list[NestedSet] = []
+    try:
+        for count, patch in enumerate(source.patches(names)):
+            if count > limit("terms") or len(sets) > _MOST_PATCHES_WITH_VOLUME:
+                return None
+            if patch.variables:
+                image = _image(patch, names)
+                if image is None:
+                    return None
+                sets.append(image)
+    except LimitError:
+        return None
+    return NestedSet.any_of(sets) if sets else None
