@@ -18,8 +18,6 @@ from .numbers import to_sympy
 
 T = TypeVar("T")
 Exponent = tuple[int, ...]
-Scalar: TypeAlias = Any
-"""A FLINT rational, or a Poly in the parameters. The two mix in arithmetic."""
 
 
 @cache
@@ -225,6 +223,9 @@ class Poly:
         return Poly.from_terms, (self.names, self.terms(self.names))
 
 
+Scalar: TypeAlias = fmpq | Poly
+"""A FLINT rational, or a polynomial in the parameters. The two mix in arithmetic."""
+
 ZERO = Poly.of(0)
 ONE = Poly.of(1)
 
@@ -246,11 +247,13 @@ def in_pairs(operation: Callable[[T, T], T], items: Iterable[T], empty: T) -> T:
     return result
 
 
-def total(terms: Iterable[Scalar]) -> Scalar:
+def total(terms: Iterable[Any]) -> Any:
+    """Return the sum of anything that adds. The empty sum is the rational 0."""
     return in_pairs(add, terms, fmpq(0))
 
 
-def product(factors: Iterable[Scalar]) -> Scalar:
+def product(factors: Iterable[Any]) -> Any:
+    """Return the product of anything that multiplies. The empty product is the rational 1."""
     return in_pairs(mul, factors, fmpq(1))
 
 

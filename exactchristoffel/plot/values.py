@@ -122,7 +122,7 @@ def sublevel_set(
     check_numeric(variant_of(sublevel.function), Poly.of(level_of(sublevel)).degrees)
     check_style(label, color)
     view, ax = View(sublevel.function, (1, 2), variables, at, window), axes(ax)
-    if level_of(sublevel) <= 0:
+    if Poly.of(level_of(sublevel)).constant <= 0:
         raise ChristoffelError("the level must be positive: the set is empty")
     level = exact_float(level_of(sublevel), logarithm=True)
     # The set of a density estimate is unbounded.

@@ -50,7 +50,7 @@ def read_epsilon(value: object, taken: Collection[str]) -> tuple[Scalar, sympy.S
     """None stands for a new symbol."""
     given = fresh("epsilon", taken) if value is None else value
     side, symbol = number_or_symbol(given, "epsilon", taken, measured=False)
-    if symbol is None and side < 0:
+    if not isinstance(side, Poly) and side < 0:
         raise ChristoffelError(f"epsilon must be at least 0, not {shorten(str(side))}")
     return side, symbol
 

@@ -75,13 +75,10 @@ class ClassicalWeight(Source):
     def pieces(self, names: Names) -> Pieces | None:
         own = self.marginal(names)
         cell, _ = own.region()
-        if (
-            curves(cell)
-            or own.has_symbolic_exponents
-            or any(power.q != 1 for power in own.values[: own.count])
-        ):
+        exponents = [Poly.of(value).constant for value in own.values[: own.count]]
+        if curves(cell) or own.has_symbolic_exponents or any(power.q != 1 for power in exponents):
             return None
-        return [Piece(cell, expand(zip(own.walls(), (int(power.p) for power in own.values)), "the weight"))]
+        return [Piece(cell, expand(zip(own.walls(), (int(power.p) for power in exponents)), "the weight"))]
 
     def cases(self, names: Names) -> Cases:
         own = self.marginal(names)
