@@ -1,1 +1,1 @@
-"""Numbers, names, the text parser, polynomials and exact linear algebra. Knows no measure."""
+"""Exact numbers, names, polynomials, rational functions and real roots. This layer knows no text and no measure."""

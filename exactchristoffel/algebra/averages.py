@@ -1,4 +1,8 @@
-"""The mean of a monomial over a box of side epsilon (section 2.5)."""
+"""The mean of a monomial over a box of side ε (section 2.5).
+
+The mean of y^k over [x - ε/2, x + ε/2] is the sum over j of C(k, 2j) x^(k - 2j) ε^(2j) / (4^j (2j + 1)).
+Over a box, the means along the axes multiply.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,12 +15,12 @@ from .polynomial import Exponent, Scalar, product, total
 
 @cache
 def mean_of_power(power: int) -> fmpq_poly:
-    """Coefficient j belongs to x^(power - 2j) epsilon^(2j)."""
+    """Return the coefficients of the mean of y^power. The j-th belongs to x^(power - 2j) ε^(2j)."""
     return fmpq_poly([fmpq(comb(power, 2 * j), 4**j * (2 * j + 1)) for j in range(power // 2 + 1)])
 
 
 def averaged_powers(x: Scalar, epsilon: Scalar, degree: int) -> list[Scalar]:
-    """The means of 1, y, ..., y^degree over an interval of length epsilon about x."""
+    """Return the means of 1, y, ..., y^degree over an interval of length epsilon about x."""
     if not epsilon:
         return [x**k for k in range(degree + 1)]
     return [

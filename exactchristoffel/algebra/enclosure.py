@@ -15,20 +15,31 @@ BallPoint = Mapping[str, arb]
 
 
 def _first_branch(*parts: Any) -> arb:
+    """Evaluate a Piecewise, given as value, condition, value, condition and so on."""
     for value, holds in zip(parts[::2], parts[1::2]):
-        if holds is not False:
-            return value if holds else arb.nan()
+        if holds is None:
+            return arb.nan()
+        if holds:
+            return value
     return arb(0)
 
 
 def _joined(decisive: bool, *values: bool | None) -> bool | None:
-    return decisive if decisive in values else None if None in values else not decisive
+    """Join conditions, where None is unknown. One False decides an "and", and one True decides an "or"."""
+    if decisive in values:
+        return decisive
+    if None in values:
+        return None
+    return not decisive
 
 
 def ball_power(base: arb, exponent: arb | int) -> arb:
-    """FLINT has no power of a ball about zero, not even a whole one."""
-    whole = arb(exponent).unique_fmpz() if base.contains(0) and arb(exponent).is_exact() else None
-    return prod([base] * int(whole), start=arb(1)) if whole is not None and whole >= 0 else base**exponent
+    """Return base^exponent. A whole power of a ball about zero is multiplied out, since FLINT gives NaN."""
+    if base.contains(0) and arb(exponent).is_exact():
+        whole = arb(exponent).unique_fmpz()
+        if whole is not None and whole >= 0:
+            return prod([base] * int(whole), start=arb(1))
+    return base**exponent
 
 
 _OPERATIONS: dict[type, Callable[..., Any]] = {
@@ -51,13 +62,17 @@ _OPERATIONS: dict[type, Callable[..., Any]] = {
 
 
 def enclosure(expr: Any) -> Callable[[BallPoint], Any]:
-    """A function of the symbols' values. A condition that is too close to call is None, and its value NaN."""
+    """Return a function that encloses the value of an expression, given a ball for each symbol.
+
+    A condition that is too close to call evaluates to None, and a value that depends on it to NaN.
+    """
     if expr.is_Symbol:
         return lambda point: point[expr.name]
     if expr.is_Rational or expr is sympy.true or expr is sympy.false:
         constant = arb(fmpq(expr.p, expr.q)) if expr.is_Rational else bool(expr)
         return lambda _: constant
-    if (operation := _OPERATIONS.get(type(expr))) is None:
+    operation = _OPERATIONS.get(type(expr))
+    if operation is None:
         raise ChristoffelError(f"{shorten(str(expr))} cannot be evaluated in ball arithmetic")
     arguments = [part for branch in expr.args for part in branch.args] if expr.is_Piecewise else expr.args
     parts = list(map(enclosure, arguments))

@@ -7,31 +7,38 @@ from ..settings import check_limit
 from .polynomial import Exponent, Scalar
 
 Integrator = Callable[[Sequence[Exponent]], list[Scalar]]
-"""The integrals of the monomials with these exponents."""
+"""A function that takes exponents and returns the integrals of their monomials."""
 
 
 def lowered(exponent: Exponent, axis: int, by: int = 1) -> Exponent:
+    """Return the exponent with its power on one axis lowered."""
     return (*exponent[:axis], exponent[axis] - by, *exponent[axis + 1 :])
 
 
 def closed_downwards(exponents: Iterable[Exponent]) -> list[list[Exponent]]:
-    """The exponents and all below them, by total degree."""
+    """Return the exponents and all those below them, in one list for each total degree."""
     given = sorted(exponents, key=sum)
     # The largest exponent alone may bring in too many others, each of which costs a step for every variable.
-    others = prod(power + 1 for power in given[-1]) - len(given)
-    check_limit("terms", others * sum(map(bool, given[-1])), "the table of moments")
-    levels: list[set[Exponent]] = [set() for _ in range(sum(given[-1]) + 1)]
+    largest = given[-1]
+    others = prod(power + 1 for power in largest) - len(given)
+    variables_used = sum(1 for power in largest if power)
+    check_limit("terms", others * variables_used, "the table of moments")
+    levels: list[set[Exponent]] = [set() for _ in range(sum(largest) + 1)]
     for exponent in given:
         levels[sum(exponent)].add(exponent)
     count = 0
     for below, level in zip(levels[-2::-1], levels[::-1]):
         below.update(lowered(exponent, i) for exponent in level for i, power in enumerate(exponent) if power)
-        check_limit("terms", count := count + len(level), "the table of moments")
+        count += len(level)
+        check_limit("terms", count, "the table of moments")
     return [sorted(level) for level in levels]
 
 
 def translated(table: Mapping[Exponent, Scalar], shift: Sequence[Scalar]) -> dict[Exponent, Scalar]:
-    """The moments of x + shift from those of x, on a set of exponents closed downwards."""
+    """Return the moments of x + shift from those of x, by the binomial theorem on each axis in turn.
+
+    The exponents of the table must be closed downwards.
+    """
     result = dict(table)
     for axis, step in enumerate(shift):
         if step:

@@ -1,4 +1,4 @@
-"""Users' numbers to FLINT's rationals, and back to sympy's."""
+"""Small operations on FLINT's rationals and balls, and the conversion of a rational to sympy."""
 
 from collections.abc import Iterable
 
@@ -13,16 +13,27 @@ def to_sympy(value: fmpq) -> sympy.Rational:
 
 
 def sign(value: fmpq) -> int:
-    return (value > 0) - (value < 0)
+    if value > 0:
+        return 1
+    if value < 0:
+        return -1
+    return 0
 
 
 def exceeds(larger: arb | fmpq | int, smaller: arb | fmpq | int) -> bool | None:
-    """None if the two overlap."""
-    return True if larger > smaller else False if larger < smaller else None
+    """Decide whether the first number exceeds the second. Return None if they are equal or overlap."""
+    if larger > smaller:
+        return True
+    if larger < smaller:
+        return False
+    return None
 
 
 def common_denominator(values: Iterable[fmpq], *, check: bool = False) -> tuple[list[fmpz], fmpz]:
-    """Integers, and the least denominator over which they give the values."""
+    """Return the numerators of the values over their least common denominator, and that denominator.
+
+    With `check`, numerators that would pass the limit on memory are refused before they are formed.
+    """
     values = list(values)
     denominator = fmpz(1)
     for value in values:
@@ -36,7 +47,10 @@ def common_denominator(values: Iterable[fmpq], *, check: bool = False) -> tuple[
 
 
 def simplest_between(low: fmpq | None, high: fmpq | None) -> fmpq:
-    """A rational of least denominator in an open interval. None is an infinite end."""
+    """Return a rational of least denominator in an open interval. None stands for an infinite end.
+
+    Its continued fraction follows those of the two ends for as long as they agree.
+    """
     if (low is None or low < 0) and (high is None or high > 0):
         return fmpq(0)
     if low is None or low < 0:
@@ -46,7 +60,8 @@ def simplest_between(low: fmpq | None, high: fmpq | None) -> fmpq:
     while high is not None and low.floor() + 1 >= high:
         whole = low.floor()
         quotients.append(whole)
-        low, high = 1 / (high - whole), None if low == whole else 1 / (low - whole)
+        next_high = None if low == whole else 1 / (low - whole)
+        low, high = 1 / (high - whole), next_high
     value = fmpq(low.floor() + 1)
     for whole in reversed(quotients):
         value = whole + 1 / value

@@ -6,26 +6,40 @@ from .polynomial import ONE, ZERO, Poly
 
 
 def reduced_mask(mask: int, span: Iterable[int]) -> int:
-    """A vector over GF(2), as bits, modulo vectors with distinct leading bits, the largest first."""
+    """Reduce a vector over GF(2), given as the bits of an integer, modulo the span of some others.
+
+    The vectors of `span` must have distinct leading bits, and come with the largest first.
+    """
     for vector in span:
         mask = min(mask, mask ^ vector)
     return mask
 
 
 def known_sign(poly: Poly, positive: Sequence[Poly]) -> int | None:
-    """The sign of `poly` where the given polynomials are all positive, if it is a product of those
-    up to a constant and squares."""
-    bit: dict[Poly, int] = {-ONE: 1}
+    """Return the sign of `poly` where the given polynomials are all positive, or None if it is not evident.
+
+    It is evident if `poly` is a product of some of them, up to a constant and squares. Modulo squares a
+    polynomial is a vector over GF(2), with the lowest bit for the sign and a bit for each irreducible factor.
+    """
+    bits: dict[Poly, int] = {-ONE: 1}
 
     def parity(value: Poly) -> int:
         constant, factors = value.factors()
-        odd = [factor for factor, power in factors if power % 2] + [-ONE] * (constant < 0)
-        return sum(bit.setdefault(factor, 1 << len(bit)) for factor in odd)
+        mask = 1 if constant < 0 else 0
+        for factor, power in factors:
+            if power % 2 == 1:
+                mask += bits.setdefault(factor, 1 << len(bits))
+        return mask
 
-    basis: list[int] = []
+    span: list[int] = []
     remainder = parity(poly)
     for value in positive:
-        if remainder > 1 and value != ZERO and (vector := reduced_mask(parity(value), basis)) > 1:
-            basis = sorted([*basis, vector], reverse=True)
-            remainder = reduced_mask(remainder, basis)
+        if remainder <= 1:  # Only the sign is left.
+            break
+        if value == ZERO:
+            continue
+        vector = reduced_mask(parity(value), span)
+        if vector > 1:
+            span = sorted([*span, vector], reverse=True)
+            remainder = reduced_mask(remainder, span)
     return {0: 1, 1: -1}.get(remainder)

@@ -22,12 +22,15 @@ Exponent = tuple[int, ...]
 
 @cache
 def ring(size: int) -> fmpq_mpoly_ctx:
-    # Users' names never reach FLINT, which takes only ASCII.
+    """Return FLINT's ring in `size` variables. Users' names never reach FLINT, which takes only ASCII."""
     return fmpq_mpoly_ctx.get(("v", size), "lex")
 
 
 class Poly:
-    """An immutable polynomial. `names` is sorted, so equal polynomials have their terms in one order."""
+    """An immutable polynomial: `raw` is FLINT's polynomial, and `names` are the names of its variables.
+
+    The names are sorted, so equal polynomials have their terms in one order. Some names may not occur.
+    """
 
     def __init__(self, names: Names, raw: fmpq_mpoly) -> None:
         self.names = names
@@ -35,6 +38,7 @@ class Poly:
 
     @staticmethod
     def of(value: Scalar) -> Poly:
+        """Return a rational as a constant polynomial, and a polynomial as it is."""
         return value if isinstance(value, Poly) else Poly((), ring(0).constant(value))
 
     @staticmethod
@@ -43,7 +47,7 @@ class Poly:
 
     @staticmethod
     def from_terms(names: Sequence[str], terms: Mapping[Exponent, Scalar]) -> Poly:
-        """The sum of coefficient * names^exponent. Coefficients may be polynomials in other names."""
+        """Return the sum of coefficient * names^exponent. Coefficients may be polynomials in other names."""
         inner = sorted({name for value in terms.values() if isinstance(value, Poly) for name in value.names})
         if any(isinstance(value, Poly) for value in terms.values()):
             terms = {
@@ -58,32 +62,37 @@ class Poly:
 
     @cached_property
     def degrees(self) -> dict[str, int]:
-        """The degree in each name that really occurs."""
+        """Return the degree in each name that really occurs."""
         return {name: int(degree) for name, degree in zip(self.names, self.raw.degrees()) if degree > 0}
 
     @property
     def degree(self) -> int:
+        """Return the total degree, which is -1 for the zero polynomial."""
         return int(self.raw.total_degree())
 
     @property
     def constant(self) -> fmpq:
-        """The constant term."""
-        return self.raw[(0,) * len(self.names)] if self.names or not self else self.raw.coeffs()[0]
+        """Return the constant term."""
+        if self.names or not self:
+            return self.raw[(0,) * len(self.names)]
+        return self.raw.coeffs()[0]
 
     @property
     def leading(self) -> fmpq:
+        """Return the leading coefficient in the lexicographic order of the names."""
         return self.raw.leading_coefficient()
 
     @property
     def bits(self) -> int:
+        """Return the length in bits of the longest numerator or denominator of a coefficient."""
         return max((int(value.height_bits()) for value in self.raw.coeffs()), default=0)
 
     def scalar(self) -> Scalar:
-        """A rational if no name occurs."""
+        """Return a rational if no name occurs, and otherwise the polynomial itself."""
         return self if self.degrees else self.constant
 
     def raw_in(self, names: Names) -> fmpq_mpoly:
-        """This polynomial in the ring of `names`, which must hold every name that occurs."""
+        """Return FLINT's polynomial in the ring of `names`, which must hold every name that occurs."""
         if names == self.names:
             return self.raw
         if not self.degrees:
@@ -96,14 +105,16 @@ class Poly:
         return self.raw.project_to_context(target, mapping)
 
     def trimmed(self) -> Poly:
+        """Return the same polynomial without the names that do not occur."""
         names = tuple(self.degrees)
         return self if names == self.names else Poly(names, self.raw_in(names))
 
     def terms(self, names: Sequence[str]) -> dict[Exponent, fmpq]:
+        """Return the coefficients by exponent. Each exponent lists its powers in the order of `names`."""
         return {tuple(map(int, exponent)): value for exponent, value in self.raw_in(tuple(names)).terms()}
 
     def collect(self, names: Sequence[str]) -> dict[Exponent, Poly]:
-        """The coefficients of the monomials in `names`, as polynomials in the other names."""
+        """Return the coefficients of the monomials in `names`, as polynomials in the other names."""
         others = tuple(name for name in self.degrees if name not in names)
         groups: dict[Exponent, dict[Exponent, fmpq]] = defaultdict(dict)
         for exponent, value in self.terms((*names, *others)).items():
@@ -111,6 +122,7 @@ class Poly:
         return {key: Poly(others, ring(len(others)).from_dict(terms)) for key, terms in groups.items()}
 
     def _combine(self, other: Scalar, operation: Callable[[Any, Any], fmpq_mpoly]) -> Poly:
+        """Apply one of FLINT's operations in a ring that holds both operands."""
         if not isinstance(other, Poly):
             return Poly(self.names, operation(self.raw, other))
         names = self.names if self.names == other.names else tuple(sorted({*self.degrees, *other.degrees}))
@@ -137,11 +149,11 @@ class Poly:
     __rmul__ = __mul__
 
     def __truediv__(self, other: Scalar) -> Poly:
-        """Division that must leave no remainder."""
+        """Divide exactly. The division must leave no remainder."""
         return self._combine(other, lambda a, b: a / b)
 
     def __mod__(self, other: Poly) -> Poly:
-        """The remainder, where earlier names count as larger."""
+        """Return the remainder, where earlier names count as larger."""
         return self._combine(other, lambda a, b: a % b)
 
     def __pow__(self, power: int) -> Poly:
@@ -180,14 +192,14 @@ class Poly:
         return self.raw(*(point[name] if name in self.degrees else fmpq(0) for name in self.names))
 
     def factors(self, *, squarefree: bool = False) -> tuple[fmpq, list[tuple[Poly, int]]]:
-        """A constant, and primitive irreducible (or only squarefree) factors with their multiplicities."""
+        """Return a constant, and primitive irreducible (or only squarefree) factors with multiplicities."""
         if not self.degrees:
             return self.constant, []
-        constant, found = self.raw.factor_squarefree() if squarefree else self.raw.factor()
-        return constant, [(Poly(self.names, raw).trimmed(), int(power)) for raw, power in found]
+        constant, raw_factors = self.raw.factor_squarefree() if squarefree else self.raw.factor()
+        return constant, [(Poly(self.names, raw).trimmed(), int(power)) for raw, power in raw_factors]
 
     def content(self) -> fmpq:
-        """The positive rational by which to divide to leave coprime integer coefficients."""
+        """Return the positive rational by which to divide to leave coprime integer coefficients."""
         content = fmpq(0)
         for value in self.raw.coeffs():
             if not content or (value / content).q != 1:
@@ -195,18 +207,26 @@ class Poly:
         return content or fmpq(1)
 
     def as_expr(self, symbols: Symbols) -> sympy.Expr:
-        """The terms are put in sympy's own order here: its evaluation would study every long coefficient."""
-        gens, constant, terms = [symbols[name] for name in self.degrees], [], []
+        """Return the polynomial as a sympy expression.
+
+        The terms are put in sympy's own order here, since its evaluation would study every long coefficient.
+        """
+        generators = [symbols[name] for name in self.degrees]
+        constant, terms = [], []
         for exponent, value in self.terms(tuple(self.degrees)).items():
-            if any(exponent):
-                powers = sympy.Mul.make_args(sympy.Mul(*(gen**k for gen, k in zip(gens, exponent) if k)))
-                terms.append(sympy.Mul(*[to_sympy(value)] * (value != 1), *powers, evaluate=False))
-            else:
+            if not any(exponent):
                 constant.append(to_sympy(value))
+                continue
+            powers = sympy.Mul.make_args(sympy.Mul(*(x**k for x, k in zip(generators, exponent) if k)))
+            if value == 1:
+                terms.append(sympy.Mul(*powers, evaluate=False))
+            else:
+                terms.append(sympy.Mul(to_sympy(value), *powers, evaluate=False))
         terms.sort(key=cmp_to_key(sympy.Basic.compare))
         return sympy.Add(*constant, *terms, evaluate=False)
 
     def __len__(self) -> int:
+        """Return the number of terms, so that only the zero polynomial is false."""
         return len(self.raw)
 
     def __eq__(self, other: object) -> bool:
@@ -258,11 +278,12 @@ def product(factors: Iterable[Any]) -> Any:
 
 
 def monomial(powers: Mapping[str, int]) -> Poly:
+    """Return the product of the names, each raised to its power."""
     return Poly.from_terms(tuple(powers), {tuple(powers.values()): fmpq(1)})
 
 
 def gcd_of(polys: Iterable[Poly]) -> Poly:
-    """The monic greatest common divisor."""
+    """Return the monic greatest common divisor."""
     divisor = ZERO
     for poly in polys:
         divisor = divisor.gcd(poly)
@@ -277,6 +298,7 @@ def check_product_size(powers: Sequence[tuple[Poly, int]], what: str) -> None:
     for poly, power in powers:
         for name, degree in poly.degrees.items():
             degrees[name] += degree * power
+    # Each of the three bounds the number of terms: by choices of terms, by degrees, and by total degree.
     terms = min(
         prod(comb(max(len(poly), 1) + power - 1, power) for poly, power in powers),
         prod(degree + 1 for degree in degrees.values()),

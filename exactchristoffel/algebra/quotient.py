@@ -1,4 +1,4 @@
-"""Rational functions kept as products of powers of polynomials, and the arithmetic of parsed text."""
+"""Rational functions kept as products of powers of polynomials."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .polynomial import ONE, Poly, Scalar, check_product_size, product, total
 
 
 def expand(powers: Iterable[tuple[Poly, int]], what: str) -> Poly:
-    """A product of powers, multiplied out after a size check."""
+    """Multiply out a product of powers, after checking its size. `what` names it in a refusal."""
     powers = list(powers)
     check_product_size(powers, what)
     return Poly.of(product(poly**power for poly, power in powers))
@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class FormalProduct(Generic[T]):
-    """Things raised to positive and negative powers. Multiplying and dividing only lists them."""
+    """A product of things to positive and negative powers. Multiplying and dividing only lists them."""
 
     powers: tuple[tuple[T, int], ...] = ()
 
@@ -45,83 +45,86 @@ class Quotient(FormalProduct[Poly]):
     """A product of polynomials to positive and negative powers. It is multiplied out only on request."""
 
     @staticmethod
-    def of(top: Scalar, bottom: Scalar = ONE) -> Quotient:
-        return Quotient(((Poly.of(top), 1), (Poly.of(bottom), -1)))
+    def of(numerator: Scalar, denominator: Scalar = ONE) -> Quotient:
+        return Quotient(((Poly.of(numerator), 1), (Poly.of(denominator), -1)))
 
     @staticmethod
-    def value(top: Scalar, bottom: Scalar, symbols: Symbols) -> sympy.Expr:
-        """top/bottom in lowest terms, for users."""
-        if isinstance(top, Poly) or isinstance(bottom, Poly):
-            return Quotient.of(top, bottom).cancelled().as_expr(symbols)
-        return to_sympy(fmpq(top) / bottom)
+    def value(numerator: Scalar, denominator: Scalar, symbols: Symbols) -> sympy.Expr:
+        """Return numerator/denominator in lowest terms, as a sympy expression."""
+        if isinstance(numerator, Poly) or isinstance(denominator, Poly):
+            return Quotient.of(numerator, denominator).cancelled().as_expr(symbols)
+        return to_sympy(fmpq(numerator) / denominator)
 
     @staticmethod
     def sum(parts: Iterable[Quotient]) -> Quotient:
-        sums = defaultdict(list)
+        """Return the sum over the least common denominator. Parts that share a denominator are added first."""
+        by_denominator = defaultdict(list)
         for part in parts:
-            top, bottom = part.expanded("a sum")
-            sums[bottom].append(top)
-        tops, bottom = common_form([(total(tops), bottom) for bottom, tops in sums.items()])
-        return Quotient.of(total(tops), bottom)
+            numerator, denominator = part.expanded("a sum")
+            by_denominator[denominator].append(numerator)
+        fractions = [(total(terms), denominator) for denominator, terms in by_denominator.items()]
+        numerators, common = common_form(fractions)
+        return Quotient.of(total(numerators), common)
 
     @property
     def names(self) -> list[str]:
         return sorted({name for poly, _ in self.powers for name in poly.degrees})
 
     def expanded(self, what: str) -> tuple[Poly, Poly]:
-        """Numerator and denominator. A constant denominator is divided in."""
-        top = expand(((poly, power) for poly, power in self.powers if power > 0), what)
-        bottom = expand(((poly, -power) for poly, power in self.powers if power < 0), what)
-        return (top, bottom) if bottom.degrees else (top / bottom.constant, ONE)
+        """Return the numerator and the denominator, multiplied out. A constant denominator is divided in."""
+        numerator = expand(((poly, power) for poly, power in self.powers if power > 0), what)
+        denominator = expand(((poly, -power) for poly, power in self.powers if power < 0), what)
+        if denominator.degrees:
+            return numerator, denominator
+        return numerator / denominator.constant, ONE
 
     def cancelled(self) -> Quotient:
-        """The same function with no common factor above and below, by gcds of single factors."""
-        if any(not poly for poly, _ in self.powers):
+        """Return the same function in lowest terms, as a constant followed by monic factors."""
+        if self._has_zero_factor():
             return Quotient.of(0)
-        constants, net = [], Counter[Poly]()
+        constants = []
+        net_powers = Counter[Poly]()
         for poly, power in self.powers:
             constants.append(poly.leading**power)
-            net[poly / poly.leading] += power
-        above = [poly for poly, power in net.items() for _ in range(power)]
-        below = [poly for poly, power in net.items() for _ in range(-power)]
-        holders = defaultdict(list)
-        for j, poly in enumerate(below):
-            for name in poly.degrees:
-                holders[name].append(j)
-        for i in range(len(above)):
-            for j in sorted({j for name in above[i].degrees for j in holders[name]}):
-                if (common := above[i].gcd(below[j])).degrees:
-                    above[i], below[j] = above[i] / common, below[j] / common
-        rest = [(poly, 1) for poly in above] + [(poly, -1) for poly in below]
-        return Quotient(((Poly.of(product(constants)), 1), *(pair for pair in rest if pair[0].degrees)))
+            net_powers[poly / poly.leading] += power
+        above = [poly for poly, power in net_powers.items() for _ in range(power)]
+        below = [poly for poly, power in net_powers.items() for _ in range(-power)]
+        _cancel_in_place(above, below)
+        powers = [(Poly.of(product(constants)), 1)]
+        powers += [(poly, 1) for poly in above if poly.degrees]
+        powers += [(poly, -1) for poly in below if poly.degrees]
+        return Quotient(tuple(powers))
+
+    def _has_zero_factor(self) -> bool:
+        return any(not poly for poly, _ in self.powers)
 
     def upright(self) -> Quotient:
-        """With no negative constant term in a denominator, as in 9 - a^2."""
-        signs = [-1 if poly.constant < 0 and power < 0 else 1 for poly, power in self.powers]
-        pairs = [
-            (part, power)
-            for sign, (poly, power) in zip(signs, self.powers)
-            for part in (poly * sign, ONE * sign)
-        ]
-        return Quotient(tuple(pairs))
+        """Return the same function with no negative constant term in a denominator: 9 - a^2, not a^2 - 9."""
+        powers = []
+        for poly, power in self.powers:
+            sign = -1 if poly.constant < 0 and power < 0 else 1
+            powers += [(poly * sign, power), (ONE * sign, power)]
+        return Quotient(tuple(powers))
 
     def same_as(self, other: Quotient) -> bool:
-        """Decided as an identity: after cancelling, the sides of the ratio are equal only if both are constant."""
-        vanishing = [any(not poly for poly, _ in side.powers) for side in (self, other)]
-        return all(vanishing) if any(vanishing) else (self * other**-1).cancelled().powers == ((ONE, 1),)
+        """Decide whether two rational functions are identical, which is when their ratio cancels to 1."""
+        if self._has_zero_factor() or other._has_zero_factor():
+            return self._has_zero_factor() and other._has_zero_factor()
+        return (self / other).cancelled().powers == ((ONE, 1),)
 
     def subs(self, values: Mapping[str, Scalar]) -> Quotient:
         return Quotient(tuple((poly.subs(values), power) for poly, power in self.powers))
 
     @property
     def is_defined(self) -> bool:
+        """Say whether no denominator is the zero polynomial."""
         return all(poly or power > 0 for poly, power in self.powers)
 
     def __call__(self, point: Mapping[str, fmpq]) -> fmpq:
         return product(poly(point) ** power for poly, power in self.powers)
 
     def as_expr(self, symbols: Symbols) -> sympy.Expr:
-        """A constant times powers of polynomials with coprime integer coefficients."""
+        """Return a sympy expression: a constant times powers of polynomials with coprime integer coefficients."""
         constants, factors = [], []
         for poly, power in self.powers:
             content = poly.content() if poly.degrees else poly.constant
@@ -131,9 +134,23 @@ class Quotient(FormalProduct[Poly]):
         return sympy.Mul(to_sympy(product(constants)), *factors)
 
 
+def _cancel_in_place(above: list[Poly], below: list[Poly]) -> None:
+    """Divide each pair of factors by its gcd. Only factors that share a name can have one."""
+    places_below = defaultdict(list)
+    for j, poly in enumerate(below):
+        for name in poly.degrees:
+            places_below[name].append(j)
+    for i in range(len(above)):
+        for j in sorted({j for name in above[i].degrees for j in places_below[name]}):
+            common = above[i].gcd(below[j])
+            if common.degrees:
+                above[i] = above[i] / common
+                below[j] = below[j] / common
+
+
 def common_form(fractions: Sequence[tuple[Poly, Poly]]) -> tuple[list[Poly], Poly]:
-    """The numerators over the least common denominator, and that denominator."""
+    """Return the numerators over the least common denominator, and that denominator."""
     common = ONE
-    for _, bottom in fractions:
-        common = common * (bottom / common.gcd(bottom))
-    return [top * (common / bottom) for top, bottom in fractions], common
+    for _, denominator in fractions:
+        common = common * (denominator / common.gcd(denominator))
+    return [numerator * (common / denominator) for numerator, denominator in fractions], common

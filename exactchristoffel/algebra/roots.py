@@ -24,6 +24,7 @@ class TooHardError(Exception):
 
 
 def univariate(poly: Poly) -> fmpq_poly:
+    """Return a polynomial in at most one name as FLINT's univariate polynomial."""
     terms = poly.terms(tuple(poly.degrees) or ("",))
     return fmpq_poly([terms.get((k,), 0) for k in range(poly.degree + 1)])
 
@@ -34,40 +35,43 @@ def _ends(ball: arb) -> Interval:
 
 
 def real_roots(polys: Iterable[fmpq_poly], precision: int = 53) -> list[tuple[Interval, fmpq_poly]]:
-    """Each real root once, in order: a closed interval that meets no other, and its minimal polynomial.
+    """Return each real root once, in order, as an isolating closed interval and a minimal polynomial.
 
-    The interval of a rational root is a point.
+    No two intervals meet. The interval of a rational root is a point.
     """
     factors = {tuple(factor.coeffs()): factor for poly in polys if poly for factor, _ in poly.factor()[1]}
     while True:
-        found = []
+        roots = []
         for factor in factors.values():
             if factor.degree() == 1:
-                found.append(((-factor[0] / factor[1],) * 2, factor))
+                root = -factor[0] / factor[1]
+                roots.append(((root, root), factor))
             else:
                 with working_precision(precision):
-                    found += [(_ends(z.real), factor) for z, _ in factor.complex_roots() if z.imag.is_zero()]
-        found.sort(key=lambda root: root[0])
-        if all(left[0][1] < right[0][0] for left, right in pairwise(found)):
-            return found
+                    roots += [(_ends(z.real), factor) for z, _ in factor.complex_roots() if z.imag.is_zero()]
+        roots.sort(key=lambda root: root[0])
+        if all(left[0][1] < right[0][0] for left, right in pairwise(roots)):
+            return roots
         precision *= 2
 
 
 def between(roots: Sequence[tuple[Interval, fmpq_poly]]) -> list[fmpq]:
-    """A rational before, between and after the roots."""
+    """Return a rational in each of the open intervals into which the roots cut the line."""
     lows = [None, *(high for (_, high), _ in roots)]
     highs = [*(low for (low, _), _ in roots), None]
     return [simplest_between(low, high) for low, high in zip(lows, highs)]
 
 
 def _irreducible(polys: Iterable[Poly]) -> list[Poly]:
-    found = list(dict.fromkeys(factor for poly in polys for factor, _ in poly.factors()[1]))
-    if len(found) > _MOST_POLYNOMIALS or any(poly.degree > _MOST_DEGREE for poly in found):
+    """Return the distinct irreducible factors, unless they are too many or too large."""
+    factors = list(dict.fromkeys(factor for poly in polys for factor, _ in poly.factors()[1]))
+    if len(factors) > _MOST_POLYNOMIALS or any(poly.degree > _MOST_DEGREE for poly in factors):
         raise TooHardError
-    return found
+    return factors
 
 
 def _resultant(first: Poly, second: Poly, name: str) -> Poly:
+    """Return the resultant in `name`, unless an estimate of the work is too large."""
     others = len({*first.degrees, *second.degrees}) - 1
     growth = first.degree * second.degrees.get(name, 0) + second.degree * first.degrees[name]
     if min(growth, first.degree * second.degree) ** min(others, 4) * growth > _MOST_RESULTANT_WORK:
@@ -75,22 +79,34 @@ def _resultant(first: Poly, second: Poly, name: str) -> Poly:
     return first.resultant(second, name)
 
 
+def _projection(polys: Sequence[Poly], names: Sequence[str]) -> dict[str, list[Poly]]:
+    """Return for each name the polynomials whose roots cut its axis, once the earlier names have values.
+
+    The names are eliminated from the last to the first. The roots in a name keep their number and order
+    wherever the discriminants, the leading coefficients and the resultants of pairs do not vanish.
+    """
+    levels = {}
+    remaining = _irreducible(polys)
+    for name in reversed(names):
+        level = [poly for poly in remaining if name in poly.degrees]
+        levels[name] = level
+        if name == names[0]:
+            break
+        without_name = [poly for poly in remaining if name not in poly.degrees]
+        discriminants = [_resultant(poly, poly.derivative(name), name) for poly in level]
+        leading_coefficients = [poly.collect([name])[(poly.degrees[name],)] for poly in level]
+        resultants = [_resultant(first, second, name) for first, second in combinations(level, 2)]
+        remaining = _irreducible(without_name + discriminants + leading_coefficients + resultants)
+    return levels
+
+
 def open_samples(polys: Sequence[Poly], positive: Sequence[Poly] = ()) -> Iterator[Point]:
-    """A point in every connected region where no polynomial vanishes and all of `positive` are positive.
+    """Yield a point in every connected region where no polynomial vanishes and all of `positive` are positive.
 
     This is the open part of a cylindrical algebraic decomposition, which needs only rational points.
     """
     names = sorted({name for poly in (*polys, *positive) for name in poly.degrees})
-    levels, current = {}, _irreducible([*polys, *positive])
-    for name in reversed(names):
-        levels[name] = here = [poly for poly in current if name in poly.degrees]
-        if name != names[0]:
-            current = _irreducible(
-                [poly for poly in current if name not in poly.degrees]
-                + [_resultant(poly, poly.derivative(name), name) for poly in here]
-                + [poly.collect([name])[(poly.degrees[name],)] for poly in here]
-                + [_resultant(first, second, name) for first, second in combinations(here, 2)]
-            )
+    levels = _projection([*polys, *positive], names)
     stack: list[Point] = [{}]
     lines = 0
     while stack:
@@ -100,7 +116,8 @@ def open_samples(polys: Sequence[Poly], positive: Sequence[Poly] = ()) -> Iterat
         if len(point) == len(names):
             yield point
             continue
-        if (lines := lines + 1) > _MOST_LINES:
+        lines += 1
+        if lines > _MOST_LINES:
             raise TooHardError
         name = names[len(point)]
         roots = real_roots(univariate(poly.subs(point)) for poly in levels[name])
@@ -108,7 +125,7 @@ def open_samples(polys: Sequence[Poly], positive: Sequence[Poly] = ()) -> Iterat
 
 
 def never_all_positive(polys: Sequence[Poly]) -> bool:
-    """True is a proof. False also where that is too hard to tell."""
+    """Try to prove that the polynomials are nowhere all positive. False may also mean that it is too hard."""
     try:
         return next(open_samples([], polys), None) is None
     except TooHardError:
@@ -116,8 +133,7 @@ def never_all_positive(polys: Sequence[Poly]) -> bool:
 
 
 def plainly_contradictory(conditions: Iterable[Poly]) -> bool:
-    """The same for conditions on parameters, of which only the simple ones are tried."""
+    """Try to prove that conditions p > 0 on parameters cannot all hold, from the simple ones alone."""
     simple = [condition for condition in conditions if len(condition.degrees) <= 2 and condition.degree <= 6]
-    return len({name for condition in simple for name in condition.degrees}) <= 3 and never_all_positive(
-        simple
-    )
+    names = {name for condition in simple for name in condition.degrees}
+    return len(names) <= 3 and never_all_positive(simple)
