@@ -14,11 +14,13 @@ from .gram import Gram
 def adopt(gram: Gram, saved: Coefficients, *, regularized: bool) -> bool:
     """Keep the coefficients if the test confirms them. Return False if it shows that they are not this matrix's."""
     count = len(gram.exponents[0])
+    # These names cannot be those of parameters. The last one stands for ε.
     names = [f"\0{i}" for i in range(count + 1)]
-    top = Poly.from_terms(names if regularized else names[:-1], saved.numerators)
-    polys = [top, *map(Poly.of, (saved.denominator, *gram.table.values()))]
+    numerator = Poly.from_terms(names if regularized else names[:-1], saved.numerators)
+    polys = [numerator, *map(Poly.of, (saved.denominator, *gram.table.values()))]
     generator = random.Random(0)
-    point = {name: fmpq(generator.getrandbits(30)) for name in sorted({n for p in polys for n in p.names})}
+    unknowns = sorted({name for poly in polys for name in poly.names})
+    point = {name: fmpq(generator.getrandbits(30)) for name in unknowns}
     *place, epsilon = [point.get(name, 0) for name in names]
 
     def residue(value: Scalar) -> nmod:
@@ -29,7 +31,7 @@ def adopt(gram: Gram, saved: Coefficients, *, regularized: bool) -> bool:
         matrix = nmod_mat(gram.packing.rows({e: residue(value) for e, value in gram.table.items()}), PRIME)
         column = nmod_mat([[residue(v)] for v in averaged_monomials(gram.exponents, place, epsilon)], PRIME)
         form = (column.transpose() * matrix.solve(column))[0, 0]
-        agrees = form * residue(gram.mass) * residue(saved.denominator) == residue(top)
+        agrees = form * residue(gram.mass) * residue(saved.denominator) == residue(numerator)
     except ZeroDivisionError:
         return True  # The prime divides a denominator, so nothing is learnt, and they will be computed again.
     if agrees:

@@ -24,13 +24,14 @@ from .modular.remainders import solve_columns
 
 
 def _wronskian(exponents: Sequence[Exponent], axis: int, q: list[fmpz], p: list[fmpz]) -> list[fmpz]:
-    """x (q' p - p' q), packed."""
+    """Return the packed coefficients of x (q' p - p' q), where x is the variable on this axis."""
     packing = Packing(exponents)
-    slopes = [packing.polynomial([value * e[axis] for value, e in zip(own, exponents)]) for own in (q, p)]
+    slopes = [packing.polynomial([value * e[axis] for value, e in zip(poly, exponents)]) for poly in (q, p)]
     return list((slopes[0] * packing.polynomial(p) - slopes[1] * packing.polynomial(q)).coeffs())
 
 
 def _common_factor(values: Sequence[fmpz], divisor: fmpz) -> fmpz:
+    """Return the greatest common divisor of `divisor` and all the values."""
     for value in values:
         if value % divisor:
             divisor = divisor.gcd(value)
@@ -53,26 +54,30 @@ class ChristoffelDarboux:
 
     @cached_property
     def packing(self) -> Packing:
-        """The places of the basis, and of the monomials just beyond its edge, in one long polynomial."""
+        """The basis, and the monomials just beyond its edge, have their places in one long polynomial."""
         return Packing(self.exponents + self.beyond)
 
     def _generators(self) -> tuple[list[list[fmpz]], list[list[fmpz]], fmpz]:
-        """The coefficients of each q and p, on the basis and then beyond it, over a denominator."""
+        """Return the coefficients of each q and p, on the basis and then beyond it, and their denominator."""
         table, count = self.system.table, len(self.edge)
         right = [
             [
                 *(table.get(tuple(map(add, row, e)), fmpz(0)) for e in self.beyond),
-                *(fmpz(int(row == e)) for e in self.edge),
+                *(fmpz(1 if row == e else 0) for e in self.edge),
             ]
             for row in self.exponents
         ]
         solution, denominator = solve_columns(self.system, right)
         columns = solution.transpose().tolist()
-        qs = [[-v for v in columns[j]] + [denominator * (i == j) for i in range(count)] for j in range(count)]
-        return qs, [column + [fmpz(0)] * count for column in columns[count:]], denominator
+        qs = []
+        for j, projection in enumerate(columns[:count]):
+            monomial = [denominator if i == j else fmpz(0) for i in range(count)]
+            qs.append([-value for value in projection] + monomial)
+        ps = [column + [fmpz(0)] * count for column in columns[count:]]
+        return qs, ps, denominator
 
     def diagonal(self) -> tuple[Mapping[Exponent, fmpz], fmpz]:
-        """The terms of [x]' M^-1 [x], over a denominator."""
+        """Return the terms of [x]' M⁻¹ [x] and their denominator, by letting x' tend to x in the formula."""
         packing, extended = self.packing, self.exponents + self.beyond
         qs, ps, denominator = self._generators()
         tasks = [(extended, self.axis, q, p) for q, p in zip(qs, ps)]
@@ -86,29 +91,39 @@ class ChristoffelDarboux:
         return terms, denominator // common * denominator * self.step
 
     def inverse(self) -> tuple[Rows, fmpz]:
-        """Integers over a denominator."""
+        """Return M⁻¹, as integers over a denominator."""
         size = len(self.exponents)
         qs, ps, denominator = self._generators()
         check_limit("megabytes", size * size * denominator.bit_length() // 10**6, "the exact inverse")
-        left = fmpz_mat(qs + ps).transpose().tolist()
-        right = fmpz_mat(ps + [[-value for value in q] for q in qs]).transpose().tolist()
-        index = {exponent: i for i, exponent in enumerate(self.exponents + self.beyond)}
-        above = [index[lowered(exponent, self.axis, -self.step)] for exponent in self.exponents]
-        below = [index.get(lowered(exponent, self.axis, self.step)) for exponent in self.exponents]
-        # W[a, b] is the formula's coefficient at (t a, b), plus W[t a, b/t]. By symmetry half of them do.
-        order = sorted(range(size), key=lambda i: -self.exponents[i][self.axis])
-        rows: list[list[fmpz]] = [[0] * size for _ in range(size)]
-        batch = -(-size // 8)
-        for start in progress(range(0, size, batch), "assembling"):
-            own, rest = order[start : start + batch], order[start:]
-            block = fmpz_mat([left[above[i]] for i in own]) * fmpz_mat([right[j] for j in rest]).transpose()
-            for offset, (i, line) in enumerate(zip(own, block.tolist())):
-                for j, value in zip(rest[offset:], line[offset:]):
-                    if above[i] < size and (lower := below[j]) is not None:
-                        value += rows[above[i]][lower]
-                    rows[i][j] = rows[j][i] = value
+        rows = self._kernel_coefficients(qs, ps)
         common = _common_factor([value for i, row in enumerate(rows) for value in row[: i + 1]], denominator)
         for i, row in enumerate(rows):
             for j in range(i + 1):
                 row[j] = rows[j][i] = row[j] // common
         return rows, denominator // common * denominator
+
+    def _kernel_coefficients(self, qs: list[list[fmpz]], ps: list[list[fmpz]]) -> list[list[fmpz]]:
+        """Divide the right side of the formula by t - t', and return the matrix W of the quotient.
+
+        W[a, b] is the right side's coefficient at (t a, b), plus W[t a, b/t]. So the rows are filled from the
+        highest power of t down, and by symmetry only half of each is computed.
+        """
+        size = len(self.exponents)
+        left = fmpz_mat(qs + ps).transpose().tolist()
+        right = fmpz_mat(ps + [[-value for value in q] for q in qs]).transpose().tolist()
+        index = {exponent: i for i, exponent in enumerate(self.exponents + self.beyond)}
+        above = [index[lowered(exponent, self.axis, -self.step)] for exponent in self.exponents]
+        below = [index.get(lowered(exponent, self.axis, self.step)) for exponent in self.exponents]
+        order = sorted(range(size), key=lambda i: -self.exponents[i][self.axis])
+        rows: list[list[fmpz]] = [[0] * size for _ in range(size)]
+        batch_size = (size + 7) // 8
+        for start in progress(range(0, size, batch_size), "assembling"):
+            batch, rest = order[start : start + batch_size], order[start:]
+            block = fmpz_mat([left[above[i]] for i in batch]) * fmpz_mat([right[j] for j in rest]).transpose()
+            for offset, (i, line) in enumerate(zip(batch, block.tolist())):
+                for j, value in zip(rest[offset:], line[offset:]):
+                    lower = below[j]
+                    if above[i] < size and lower is not None:
+                        value += rows[above[i]][lower]
+                    rows[i][j] = rows[j][i] = value
+        return rows

@@ -11,33 +11,41 @@ PRIME = 2**61 - 1
 
 
 def is_invertible(matrix: fmpq_mat) -> bool:
+    """Decide whether the rank is full. A full rank modulo a prime proves it cheaply."""
     integers, _ = matrix.numer_denom()
     size = matrix.nrows()
     return bool(nmod_mat(integers, PRIME).rank() == size or integers.rank() == size)
 
 
 def _definite_in_balls(rows: list[list[arb]]) -> bool | None:
-    """By the leading half and its Schur complement. None if the balls are too wide."""
-    if (half := len(rows) // 2) == 0:
+    """Decide definiteness from the leading half and its Schur complement. Return None if the balls are too wide."""
+    half = len(rows) // 2
+    if half == 0:
         return exceeds(rows[0][0], 0)
-    if not (leading := _definite_in_balls(corner := [row[:half] for row in rows[:half]])):
-        return leading
+    corner = [row[:half] for row in rows[:half]]
+    corner_is_definite = _definite_in_balls(corner)
+    if not corner_is_definite:
+        return corner_is_definite
     side = arb_mat([row[half:] for row in rows[:half]])
     projected = side.transpose() * arb_mat(corner).solve(side, nonstop=True)
-    return _definite_in_balls((arb_mat([row[half:] for row in rows[half:]]) - projected).tolist())
+    complement = arb_mat([row[half:] for row in rows[half:]]) - projected
+    return _definite_in_balls(complement.tolist())
 
 
 def is_positive_definite(matrix: fmpq_mat) -> bool:
-    """Sylvester's criterion. Without row exchanges, fraction-free pivots are the leading minors.
+    """Apply Sylvester's criterion. Without row exchanges, fraction-free pivots are the leading minors.
 
     Those are very long in a large matrix, where ball arithmetic proves their signs much sooner.
     """
     size = matrix.nrows()
-    for bits_per_row in (2, 8, 32, 128) if size > thresholds.MOST_ROWS_ELIMINATED else ():
-        with working_precision(bits_per_row * size):
-            if (definite := _definite_in_balls(arb_mat(matrix).tolist())) is not None:
+    if size > thresholds.MOST_ROWS_ELIMINATED:
+        for bits_per_row in (2, 8, 32, 128):
+            with working_precision(bits_per_row * size):
+                definite = _definite_in_balls(arb_mat(matrix).tolist())
+            if definite is not None:
                 return definite
-    permutation, _, _, upper = matrix.numer_denom()[0].fflu()
+    integers, _ = matrix.numer_denom()
+    permutation, _, _, upper = integers.fflu()
     return bool(permutation.is_one() and all(upper[i, i] > 0 for i in range(size)))
 
 

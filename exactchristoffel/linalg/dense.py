@@ -8,7 +8,7 @@ from .parametric import parametric_inverse
 
 
 def dense_inverse(rows: Rows, mass: Scalar = 1) -> Inverse:
-    """The inverse of rows/mass."""
+    """Return the inverse of the matrix rows/mass."""
     if has_parameters([*rows, [mass]]):
         return parametric_inverse(rows, Poly.of(mass))
     entries, denominator = (fmpq_mat(rows) / mass).inv().numer_denom()

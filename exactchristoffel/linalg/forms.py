@@ -13,12 +13,31 @@ from .hankel import Packing
 from .matrices import Rows, times
 
 
-def averaged_diagonal(exponents: Sequence[Exponent], matrix: Rows) -> tuple[dict[Exponent, Scalar], fmpz]:
-    """The terms of [x; epsilon]' W [x; epsilon] in (x, epsilon), over a denominator, for a symmetric W.
+def _average_first_variable(terms: Mapping[tuple, Scalar]) -> tuple[dict[tuple, Scalar], fmpz]:
+    """Replace the pair of powers (a, b) that leads each key by the product of the means of x^a and x^b.
 
-    One variable is averaged at a time, by a product of integer matrices for each sum of two exponents.
+    Return the new terms and their denominator. All pairs with one sum a + b take one product of integer matrices.
     """
-    # A key holds a pair of powers for each variable to do, a power for each one done, and epsilon's.
+    by_sum: dict[int, dict[tuple, dict[int, Scalar]]] = defaultdict(lambda: defaultdict(dict))
+    for ((low, high), *rest), value in terms.items():
+        by_sum[low + high][tuple(rest)][low] = value
+    products = {(a, b): mean_of_power(a) * mean_of_power(b) for a, b in {key[0] for key in terms}}
+    _, scale = common_denominator(fmpq(1, poly.denom()) for poly in products.values())
+    averaged: dict[tuple, Scalar] = defaultdict(int)
+    for degree, lines in by_sum.items():
+        lows = sorted(set().union(*lines.values()))
+        weights = [[(products[a, degree - a][j] * scale).p for j in range(degree // 2 + 1)] for a in lows]
+        values = [[line.get(a, 0) for a in lows] for line in lines.values()]
+        for (*rest, power), row in zip(lines, times(values, weights)):
+            for j, value in enumerate(row):
+                if isinstance(value, arb) or value:
+                    averaged[(*rest, degree - 2 * j, power + 2 * j)] += value
+    return averaged, scale
+
+
+def averaged_diagonal(exponents: Sequence[Exponent], matrix: Rows) -> tuple[dict[Exponent, Scalar], fmpz]:
+    """Return the terms of [x; ε]' W [x; ε] in (x, ε) and their denominator, averaging one variable at a time."""
+    # A key holds a pair of powers for each variable to do, a power for each one done, and the power of ε.
     terms: dict[tuple, Scalar] = defaultdict(int)
     for i, (first, row) in enumerate(zip(exponents, matrix)):
         for j, (second, entry) in enumerate(zip(exponents[: i + 1], row)):
@@ -27,28 +46,13 @@ def averaged_diagonal(exponents: Sequence[Exponent], matrix: Rows) -> tuple[dict
                 terms[(*pairs, 0)] += entry if i == j else 2 * entry
     denominator = fmpz(1)
     for _ in exponents[0]:
-        by_sum: dict[int, dict[tuple, dict[int, Scalar]]] = defaultdict(lambda: defaultdict(dict))
-        for ((low, high), *rest), value in terms.items():
-            by_sum[low + high][tuple(rest)][low] = value
-        products = {
-            pair: mean_of_power(pair[0]) * mean_of_power(pair[1]) for pair in {key[0] for key in terms}
-        }
-        scale = common_denominator(fmpq(1, poly.denom()) for poly in products.values())[1]
+        terms, scale = _average_first_variable(terms)
         denominator *= scale
-        terms = defaultdict(int)
-        for degree, lines in by_sum.items():
-            lows = sorted(set().union(*lines.values()))
-            weights = [[(products[a, degree - a][j] * scale).p for j in range(degree // 2 + 1)] for a in lows]
-            values = [[line.get(a, 0) for a in lows] for line in lines.values()]
-            for (*rest, power), row in zip(lines, times(values, weights)):
-                for j, value in enumerate(row):
-                    if isinstance(value, arb) or value:
-                        terms[(*rest, degree - 2 * j, power + 2 * j)] += value
     return terms, denominator
 
 
 def diagonal_sums(packing: Packing, matrix: Rows) -> dict[Exponent, Scalar]:
-    """The terms of [x]' W [x]."""
+    """Return the terms of [x]' W [x]."""
     sums: dict[int, Scalar] = defaultdict(int)
     for first, row in zip(packing.places, matrix):
         for second, entry in zip(packing.places, row):
@@ -57,7 +61,7 @@ def diagonal_sums(packing: Packing, matrix: Rows) -> dict[Exponent, Scalar]:
 
 
 class Coefficients(NamedTuple):
-    """A polynomial. If it is regularized, the last power in an exponent is epsilon's."""
+    """The terms of a polynomial over one denominator. If it is regularized, each exponent ends with ε's."""
 
     numerators: Mapping[Exponent, Scalar]
     denominator: Scalar
@@ -66,6 +70,7 @@ class Coefficients(NamedTuple):
 def form_coefficients(
     exponents: Sequence[Exponent], inverse: Rows, denominator: Scalar, *, regularized: bool
 ) -> Coefficients:
+    """Return the coefficients of the form, plain or regularized, for W = inverse/denominator."""
     if regularized:
         numerators, scale = averaged_diagonal(exponents, inverse)
         return Coefficients(numerators, denominator * scale)

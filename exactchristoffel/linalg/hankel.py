@@ -34,11 +34,12 @@ class Packing:
         return sum(map(mul, digits, self.strides))
 
     def sum_at(self, place: int) -> Exponent:
-        """The sum of two exponents whose places add up to this one."""
+        """Return the sum of two exponents whose places add up to this one."""
         axes = zip(self.lows, self.steps, self.sizes, self.strides)
         return tuple(2 * low + step * (place // stride % size) for low, step, size, stride in axes)
 
     def polynomial(self, values: Sequence[fmpz]) -> fmpz_poly:
+        """Return the long polynomial that has each value at the place of its exponent."""
         coefficients = [0] * self.length
         for place, value in zip(self.places, values):
             coefficients[place] = value
@@ -46,15 +47,16 @@ class Packing:
 
     @cached_property
     def sums(self) -> dict[int, Exponent]:
+        """Each sum of two exponents is listed under its place."""
         places: set[int] = set()
+        terms_per_place = max(len(self.sizes) // _AXES_PER_TERM, 1)
         for i, first in enumerate(self.places):
             places.update(map(first.__add__, self.places[: i + 1]))
-            check_limit(
-                "terms", len(places) * max(len(self.sizes) // _AXES_PER_TERM, 1), "the table of moments"
-            )
+            check_limit("terms", len(places) * terms_per_place, "the table of moments")
         return {place: self.sum_at(place) for place in sorted(places)}
 
     def rows(self, table: Mapping[Exponent, Scalar]) -> list[list[Scalar]]:
+        """Return the rows of the matrix with the entries table[a + b]."""
         values = {place: table[exponent] for place, exponent in self.sums.items()}
         return [[values[first + second] for second in self.places] for first in self.places]
 
@@ -65,7 +67,7 @@ class Hankel:
     def __init__(self, exponents: Sequence[Exponent], table: Mapping[Exponent, fmpz]) -> None:
         self.exponents, self.table, self.packing = exponents, table, Packing(exponents)
         self.row_bits = max(value.bit_length() for value in table.values()) + len(exponents).bit_length()
-        """Bounds the sum of the absolute values in a row."""
+        """The sum of the absolute values in a row has at most this many bits."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Hankel, (self.exponents, self.table)
@@ -76,13 +78,14 @@ class Hankel:
 
     @cached_property
     def _reversed(self) -> fmpz_poly:
+        """The table is packed backwards, which turns a correlation into a product."""
         sums = self.packing.sums
         return fmpz_poly(
             [self.table[sums[k]] if k in sums else 0 for k in reversed(range(2 * self.packing.length - 1))]
         )
 
     def times(self, vector: Sequence[fmpz]) -> fmpz_mat:
-        """The product with a column. That is a correlation, so in few variables it is one product of polynomials."""
+        """Multiply by a column. That is a correlation, so in few variables it is one product of polynomials."""
         size, packing = len(vector), self.packing
         if size * size < 100 * packing.length:
             return self.matrix * fmpz_mat(size, 1, vector)

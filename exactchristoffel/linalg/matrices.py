@@ -12,7 +12,7 @@ Rows = Sequence[Sequence[Scalar]]
 
 
 def diagonal_blocks(rows: Rows) -> list[list[int]]:
-    """The finest groups of indices between which every entry is zero."""
+    """Return the finest groups of indices between which every entry is zero."""
     if all(rows[0]):
         return [list(range(len(rows)))]
     groups = nx.utils.UnionFind(range(len(rows)))
@@ -22,10 +22,12 @@ def diagonal_blocks(rows: Rows) -> list[list[int]]:
 
 
 def submatrix(rows: Rows, indices: Sequence[int]) -> list[list[Scalar]]:
+    """Return the principal submatrix on these indices."""
     return [[rows[i][j] for j in indices] for i in indices]
 
 
 def times(left: Rows, right: Rows) -> Rows:
+    """Return the product of two matrices, by FLINT if all entries are exact numbers."""
     kinds = {type(entry) for row in (*left, *right) for entry in row}
     if kinds & {Poly, arb}:
         return [[total(a * b for a, b in zip(row, column)) for column in zip(*right)] for row in left]
@@ -38,7 +40,7 @@ def has_parameters(rows: Rows) -> bool:
 
 
 def pivot_columns(matrix: fmpq_mat | fmpz_mat) -> list[int]:
-    """The first columns that are independent."""
+    """Return the indices of the columns that are independent of those before them."""
     echelon, *_, rank = matrix.rref()
     return [next(j for j, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
 

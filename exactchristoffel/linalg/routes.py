@@ -34,6 +34,8 @@ from .symmetry import shifted
 
 
 class Route(Enum):
+    """A way to an exact result."""
+
     DENSE = "dense"
     """Elimination, which uses nothing about the matrix."""
 
@@ -45,7 +47,7 @@ class Route(Enum):
 
 
 def _is_dense(gram: Gram, route: Route | None) -> bool:
-    """Whether the matrix is taken whole, with no use of its structure."""
+    """Decide whether the matrix is taken whole, with no use of its structure."""
     if route is None:
         return gram.parametric or len(gram.exponents) < thresholds.LEAST_ROWS_STRUCTURED
     if gram.parametric and route != Route.DENSE:
@@ -64,6 +66,7 @@ def _route_for(formula: ChristoffelDarboux) -> Route:
 
 
 def _integer_inverse(formula: ChristoffelDarboux, route: Route) -> tuple[Rows, fmpz]:
+    """Return the inverse of one matrix of integers, as integers over a denominator."""
     if route == Route.DENSE:
         return dense_inverse(formula.system.matrix.tolist())[:2]
     if route == Route.MODULAR:
@@ -93,15 +96,19 @@ def inverse_form(gram: Gram, vector: Sequence[fmpq], route: Route | None = None)
     if _is_dense(gram, route):
         column = fmpq_mat(len(vector), 1, vector)
         return (column.transpose() * fmpq_mat(gram.rows()).solve(column))[0, 0]
-    centred, parts = gram.centred(dict(zip(gram.exponents, vector))), []
+    centred = gram.centred(dict(zip(gram.exponents, vector)))
+    parts = []
     for system, scale in gram.classes:
-        integers, below = common_denominator(centred[exponent] for exponent in system.exponents)
+        integers, vector_scale = common_denominator(centred[exponent] for exponent in system.exponents)
         solution, denominator = solve_column(system, integers)
-        parts.append(fmpq(scale * sum(a * b for a, b in zip(integers, solution)), denominator * below**2))
+        parts.append(
+            fmpq(scale * sum(a * b for a, b in zip(integers, solution)), denominator * vector_scale**2)
+        )
     return total(parts)
 
 
 def _class_coefficients(system: Hankel, regularized: bool, route: Route | None) -> Coefficients:
+    """Return the coefficients of the form for one parity class."""
     formula = ChristoffelDarboux(system)
     route = route or _route_for(formula)
     packs_well = formula.packing.length <= thresholds.MOST_PADDING * len(formula.packing.places)
@@ -111,6 +118,7 @@ def _class_coefficients(system: Hankel, regularized: bool, route: Route | None) 
 
 
 def _compute_coefficients(gram: Gram, regularized: bool, route: Route | None) -> Coefficients:
+    """Add up the forms of the parity classes, and move the sum back from the centre."""
     if _is_dense(gram, route):
         return form_coefficients(gram.exponents, *inverse(gram, Route.DENSE)[:2], regularized=regularized)
     tasks = [(system, regularized, route) for system, _ in gram.classes]
@@ -145,7 +153,7 @@ def prepare_coefficients(grams: Iterable[Gram], *, regularized: bool) -> None:
 
 
 def values_need_coefficients(gram: Gram, epsilon: Scalar, route: Route | None = None) -> bool:
-    """Whether a value is best read off the coefficients: they are at hand, or a solve cannot hold the symbols."""
+    """Decide whether to read a value off the coefficients: they are at hand, or a solve cannot hold the symbols."""
     return gram.parametric or isinstance(epsilon, Poly) or (bool(epsilon), route) in gram.known_coefficients
 
 
@@ -155,7 +163,7 @@ def _size(gram: Gram) -> tuple[int, int]:
 
 
 def floats_need_exact_values(gram: Gram, epsilon: fmpq, points: int) -> bool:
-    """Whether floats at so few points are best rounded from exact values."""
+    """Decide whether floats at so few points are best rounded from exact values."""
     if values_need_coefficients(gram, epsilon):
         return False
     rows, bits = _size(gram)
@@ -164,7 +172,8 @@ def floats_need_exact_values(gram: Gram, epsilon: fmpq, points: int) -> bool:
 
 def ball_coefficients(gram: Gram, epsilon: fmpq) -> tuple[dict[Exponent, arb], Sequence[fmpq]]:
     """Return the coefficients at the working precision, in the variables x - centre, and that centre."""
-    regularized, (rows, bits) = bool(epsilon), _size(gram)
+    regularized = bool(epsilon)
+    rows, bits = _size(gram)
     exact_is_cheaper = (
         rows > thresholds.MOST_ROWS_ALWAYS_IN_BALLS and rows * bits < thresholds.BITS_OF_AN_INVERSE_TOO_LONG
     )

@@ -23,55 +23,73 @@ class ParityClass(NamedTuple):
     scale: fmpz
 
 
+def _is_symmetric_about(moments: Mapping[Exponent, fmpq], middle: fmpq) -> bool:
+    """Decide whether all odd moments of one variable about this point vanish."""
+    return not any(value for (power,), value in translated(moments, [-middle]).items() if power % 2)
+
+
 def centre_of(table: Mapping[Exponent, fmpq]) -> list[fmpq]:
-    """The mean of each variable whose own odd moments about it vanish, and otherwise 0.
+    """Return the mean of each variable whose own odd moments about it vanish, and 0 for any other.
 
     A measure with a reflection has its mean on the mirror, so no other centre need be tried.
     """
-    zero, centre = min(table), []
-    for axis in range(len(zero)):
+    centre = []
+    for axis in range(len(min(table))):
         line: dict[Exponent, fmpq] = {(e[axis],): value for e, value in table.items() if e[axis] == sum(e)}
         mean = line.get((1,), fmpq(0))
-        short = mean and mean.height_bits() <= _MOST_BITS_OF_A_CENTRE
-        symmetric = short and not any(value for (k,), value in translated(line, [-mean]).items() if k % 2)
-        centre.append(mean if symmetric else fmpq(0))
+        if mean and mean.height_bits() <= _MOST_BITS_OF_A_CENTRE and _is_symmetric_about(line, mean):
+            centre.append(mean)
+        else:
+            centre.append(fmpq(0))
     return centre
 
 
 def parity_classes(exponents: Sequence[Exponent], table: Mapping[Exponent, fmpq]) -> list[ParityClass]:
-    """Monomials are orthogonal unless their parities differ by a sum of parities of nonzero moments."""
+    """Split the matrix into its diagonal blocks.
+
+    Two monomials are orthogonal unless their parities differ by a sum of parities of nonzero moments.
+    """
 
     def parity(exponent: Exponent) -> int:
         return reduced_mask(sum((power % 2) << axis for axis, power in enumerate(exponent)), span)
 
     span: list[int] = []
     for exponent, value in table.items():
-        if value and len(span) < len(exponent) and (mask := parity(exponent)):
-            span = sorted([*span, mask], reverse=True)
+        if value and len(span) < len(exponent):
+            mask = parity(exponent)
+            if mask:
+                span = sorted([*span, mask], reverse=True)
     classes = defaultdict(list)
     for exponent in exponents:
         classes[parity(exponent)].append(exponent)
     integers, scale = common_denominator(table.values())
     whole = dict(zip(table, integers))
-    return [ParityClass(Hankel(own, whole), scale) for own in classes.values()]
+    return [ParityClass(Hankel(members, whole), scale) for members in classes.values()]
+
+
+def _shifted_along(
+    terms: Mapping[Exponent, fmpz], axis: int, middle: fmpq
+) -> tuple[Mapping[Exponent, fmpz], fmpz]:
+    """Replace the variable x of one axis by x - middle. Return the terms and their denominator."""
+    degree = max(exponent[axis] for exponent in terms)
+    lines: dict[Exponent, list[fmpz]] = defaultdict(lambda: [0] * (degree + 1))
+    for exponent, value in terms.items():
+        power, others = exponent[axis], exponent[:axis] + exponent[axis + 1 :]
+        lines[others][power] = value * middle.q ** (degree - power)
+    inner = fmpz_poly([-middle.p, middle.q])
+    moved = {
+        (*others[:axis], power, *others[axis:]): value
+        for others, line in lines.items()
+        for power, value in enumerate(fmpz_poly(line)(inner).coeffs())
+    }
+    return moved, middle.q**degree
 
 
 def shifted(terms: Mapping[Exponent, fmpz], centre: Sequence[fmpq]) -> tuple[Mapping[Exponent, fmpz], fmpz]:
-    """The terms of p(x - centre), over a denominator."""
-    scale = fmpz(1)
+    """Return the terms of p(x - centre) and their denominator, from the terms of p."""
+    denominator = fmpz(1)
     for axis, middle in enumerate(centre):
         if middle:
-            degree = max(exponent[axis] for exponent in terms)
-            lines: dict[Exponent, list[fmpz]] = defaultdict(lambda: [0] * (degree + 1))  # noqa: B023
-            for exponent, value in terms.items():
-                lines[exponent[:axis] + exponent[axis + 1 :]][exponent[axis]] = value * middle.q ** (
-                    degree - exponent[axis]
-                )
-            inner = fmpz_poly([-middle.p, middle.q])
-            terms = {
-                (*rest[:axis], k, *rest[axis:]): value
-                for rest, line in lines.items()
-                for k, value in enumerate(fmpz_poly(line)(inner).coeffs())
-            }
-            scale *= middle.q**degree
-    return terms, scale
+            terms, scale = _shifted_along(terms, axis, middle)
+            denominator *= scale
+    return terms, denominator

@@ -12,6 +12,7 @@ from .reconstruction import bits, confirm_solution, likely_denominator, primes, 
 
 
 def _from_digits(digits: Sequence[fmpz_mat], base: int) -> fmpz_mat:
+    """Return the column with these digits in the base, the lowest digit first."""
     if len(digits) == 1:
         return digits[0]
     half = len(digits) // 2
@@ -19,6 +20,7 @@ def _from_digits(digits: Sequence[fmpz_mat], base: int) -> fmpz_mat:
 
 
 def _inverse_modulo(matrix: fmpz_mat) -> tuple[nmod_mat, int]:
+    """Return the inverse modulo some prime, and that prime. A singular matrix raises ZeroDivisionError."""
     for tried, prime in enumerate(primes(), 1):
         try:
             return nmod_mat(matrix, prime).inv(), prime
@@ -29,7 +31,7 @@ def _inverse_modulo(matrix: fmpz_mat) -> tuple[nmod_mat, int]:
 
 
 def solve_column(system: Hankel, right: Sequence[fmpz]) -> tuple[list[fmpz], fmpz]:
-    """Integers N and D with M N = D b.
+    """Return integers N and D with M N = D b.
 
     If b - M x = m r, then b' M^-1 b is b'x + m x'r modulo m squared. So that number, and with it nearly
     all of D, is known when x has half the digits that the reconstruction of its own entries would need.
@@ -40,19 +42,25 @@ def solve_column(system: Hankel, right: Sequence[fmpz]) -> tuple[list[fmpz], fmp
         numerators, denominator = system.matrix.solve(column).numer_denom()
         return numerators.entries(), denominator
     inverse, prime = _inverse_modulo(system.matrix)
-    residual, solution, modulus, digits, next_check = column, fmpz_mat(size, 1), fmpz(1), [], 8
+    residual, solution, modulus = column, fmpz_mat(size, 1), fmpz(1)
+    digits = []
+    next_check = 8
     for step in progress(count(1), "lifting"):
         digit = list(map(int, (inverse * nmod_mat(residual, prime)).entries()))
         residual = (residual - system.times(digit)) / prime
         digits.append(fmpz_mat(size, 1, digit))
-        if step == next_check:
-            solution += _from_digits(digits, prime) * modulus
-            modulus *= fmpz(prime) ** len(digits)
-            digits, next_check = [], step + step // 8 + 4
-            form = (solution.transpose() * (column + residual * modulus))[0, 0]
-            if (guess := likely_denominator(form, modulus**2)) and (
-                found := recover((solution * guess).entries(), modulus, guess, system.row_bits, bits(right))
-            ):
-                confirm_solution(system.times(found[0]), column * found[1])
-                return found
+        if step < next_check:
+            continue
+        solution += _from_digits(digits, prime) * modulus
+        modulus *= fmpz(prime) ** len(digits)
+        digits, next_check = [], step + step // 8 + 4
+        form = (solution.transpose() * (column + residual * modulus))[0, 0]
+        guess = likely_denominator(form, modulus**2)
+        if not guess:
+            continue
+        recovered = recover((solution * guess).entries(), modulus, guess, system.row_bits, bits(right))
+        if recovered is not None:
+            numerators, denominator = recovered
+            confirm_solution(system.times(numerators), column * denominator)
+            return numerators, denominator
     raise AssertionError

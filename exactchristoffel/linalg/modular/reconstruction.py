@@ -11,52 +11,65 @@ _BLOCK_BITS = 1000
 
 
 def primes() -> Iterator[int]:
+    """Yield the primes of at most PRIME_BITS bits, from the largest down."""
     return (p for p in range(2**PRIME_BITS - 1, 2, -2) if fmpz(p).is_prime())
 
 
-def likely_denominator(value: fmpz, modulus: fmpz) -> fmpz | None:
-    """The denominator of a fraction with this residue that is much shorter than the modulus. Only a guess.
+def _euclid_steps(large: fmpz, small: fmpz) -> tuple[tuple[int, int], tuple[int, int]]:
+    """Return the matrix of a run of Euclid's steps, taken on the leading digits alone (Lehmer).
 
-    This is Euclid's algorithm, with runs of steps taken on the leading digits alone (Lehmer).
+    The run stops before a telling quotient, or when the leading digits are used up.
     """
-    (large, before), (small, denominator) = (modulus, fmpz(0)), (value % modulus, fmpz(1))
+    shift = max(large.bit_length() - 2 * _BLOCK_BITS, 0)
+    unreliable_bits = _BLOCK_BITS + _TELLING_BITS if shift else 0
+    x, y = int(large >> shift), int(small >> shift)
+    a, b, c, d = 1, 0, 0, 1
+    while y >> unreliable_bits and x.bit_length() - y.bit_length() <= _TELLING_BITS:
+        quotient, remainder = divmod(x, y)
+        x, y = y, remainder
+        a, b, c, d = c, d, a - quotient * c, b - quotient * d
+    return (a, b), (c, d)
+
+
+def likely_denominator(value: fmpz, modulus: fmpz) -> fmpz | None:
+    """Guess the denominator of a fraction that has this residue and is much shorter than the modulus.
+
+    Euclid's algorithm meets a very long quotient at such a fraction. Return None if it meets none.
+    """
+    large, before = modulus, fmpz(0)
+    small, denominator = value % modulus, fmpz(1)
     while large.bit_length() - small.bit_length() <= _TELLING_BITS:
         if not small:
             return None
-        shift = max(large.bit_length() - 2 * _BLOCK_BITS, 0)
-        x, y, a, b, c, d = int(large >> shift), int(small >> shift), 1, 0, 0, 1
-        while (
-            y >> (_BLOCK_BITS + _TELLING_BITS if shift else 0)
-            and x.bit_length() - y.bit_length() <= _TELLING_BITS
-        ):
-            quotient, remainder = divmod(x, y)
-            x, y, a, b, c, d = y, remainder, c, d, a - quotient * c, b - quotient * d
-        rows = [(large * i + small * j, before * i + denominator * j) for i, j in ((a, b), (c, d))]
+        steps = _euclid_steps(large, small)
+        rows = [(large * i + small * j, before * i + denominator * j) for i, j in steps]
         (small, denominator), (large, before) = sorted((-r, -t) if r < 0 else (r, t) for r, t in rows)
     return abs(denominator)
 
 
 def bits(values: Sequence[fmpz]) -> int:
+    """Return the length of the longest value."""
     return max(value.bit_length() for value in values)
 
 
 def recover(
     residues: Sequence[fmpz], modulus: fmpz, denominator: fmpz, matrix_bits: int, right_bits: int
 ) -> tuple[list[fmpz], fmpz] | None:
-    """Integers N and a multiple D of `denominator` with M N = D B, or None if the modulus is too short.
+    """Return integers N and a multiple D of `denominator` with M N = D B, or None if the modulus is too short.
 
     The residues solve M X = denominator B modulo the modulus. Then M N - D B is a multiple of the modulus,
     and it is zero once the lengths of the four show that it is smaller. `matrix_bits` bounds M's row sums.
     """
     extra, half, room = fmpz(1), modulus >> 1, modulus.bit_length() - 3
-    found = []
+    scaled = []
     for residue in residues:
         while (value := (residue * extra + half) % modulus - half).bit_length() + matrix_bits > room:
-            if (missing := likely_denominator(value, modulus)) in (None, 1) or extra.bit_length() > room:
+            missing = likely_denominator(value, modulus)
+            if missing in (None, 1) or extra.bit_length() > room:
                 return None
             extra *= missing
-        found.append((value, extra))
-    numerators = [value if own == extra else value * (extra // own) for value, own in found]
+        scaled.append((value, extra))
+    numerators = [value if scale == extra else value * (extra // scale) for value, scale in scaled]
     denominator *= extra
     if max(bits(numerators) + matrix_bits, denominator.bit_length() + right_bits) > room:
         return None

@@ -31,7 +31,10 @@ def _joined(parts: Iterable[tuple[fmpz_mat, fmpz]]) -> tuple[fmpz_mat, fmpz]:
 def _solve_modulo(
     system: Hankel, right: list[list[fmpz]], scales: Sequence[tuple[int, int]]
 ) -> list[fmpz] | int:
-    """The solution times a scale modulo each prime, joined. Or else a prime that divides the determinant."""
+    """Solve modulo each prime, multiply by its scale, and return the entries of the joined solutions.
+
+    If one of the primes divides the determinant, return that prime instead.
+    """
     matrix, columns = system.matrix, fmpz_mat(right)
     parts = []
     for prime, scale in scales:
@@ -44,30 +47,31 @@ def _solve_modulo(
 
 
 class _UnluckyPrimeError(Exception):
-    pass
+    """The prime in the argument divides the determinant."""
 
 
 def _residues(
     system: Hankel, right: list[list[fmpz]], denominator: fmpz, chosen: list[int]
 ) -> tuple[list[fmpz], fmpz]:
+    """Return the entries of denominator * M⁻¹ B modulo the product of the chosen primes, and that product."""
     height, width = len(right), len(right[0])
     modulus = product(map(fmpz, chosen))
     scales = [(p, int(denominator % p) * pow(int(modulus // p % p), -1, p) % p) for p in chosen]
-    batch = max(_WORK_PER_TASK // (height * (height + 100) * (height // 3 + width + 100)), 4)
-    batches = [scales[i : i + batch] for i in range(0, len(scales), batch)]
+    batch_size = max(_WORK_PER_TASK // (height * (height + 100) * (height // 3 + width + 100)), 4)
+    batches = [scales[i : i + batch_size] for i in range(0, len(scales), batch_size)]
 
     def parts() -> Iterable[tuple[fmpz_mat, fmpz]]:
-        results = spread(_solve_modulo, [(system, right, own) for own in batches], "primes")
-        for entries, own in zip(results, batches, strict=True):
+        results = spread(_solve_modulo, [(system, right, batch) for batch in batches], "primes")
+        for entries, batch in zip(results, batches, strict=True):
             if isinstance(entries, int):
                 raise _UnluckyPrimeError(entries)
-            yield fmpz_mat(height, width, entries), product(fmpz(p) for p, _ in own)
+            yield fmpz_mat(height, width, entries), product(fmpz(p) for p, _ in batch)
 
     return _joined(parts())[0].entries(), modulus
 
 
 def solve_columns(system: Hankel, right: list[list[fmpz]]) -> tuple[fmpz_mat, fmpz]:
-    """Integers N and D with M N = D B, for an invertible M."""
+    """Return integers N and D with M N = D B, for an invertible M."""
     height, width = len(right), len(right[0])
     generator = random.Random(0)
     mix = fmpz_mat([[generator.getrandbits(16) + 1] for _ in range(width)])
@@ -85,10 +89,12 @@ def solve_columns(system: Hankel, right: list[list[fmpz]]) -> tuple[fmpz_mat, fm
         except _UnluckyPrimeError as error:
             unlucky.add(error.args[0])
             continue
-        if found := recover(*residues, denominator, system.row_bits, right_bits):
-            solution = fmpz_mat(height, width, found[0])
-            confirm_solution(system.matrix * (solution * mix), mixed * found[1])
-            return solution, found[1]
+        recovered = recover(*residues, denominator, system.row_bits, right_bits)
+        if recovered is not None:
+            numerators, denominator = recovered
+            solution = fmpz_mat(height, width, numerators)
+            confirm_solution(system.matrix * (solution * mix), mixed * denominator)
+            return solution, denominator
         if needed > 4 * (height + 1) * (system.row_bits + right_bits + _SPARE_BITS):
             raise ArithmeticError("no solution is reconstructed within Hadamard's bound; please report this")
         needed *= 2
@@ -97,6 +103,6 @@ def solve_columns(system: Hankel, right: list[list[fmpz]]) -> tuple[fmpz_mat, fm
 def modular_inverse(system: Hankel) -> tuple[Rows, fmpz]:
     """Return the whole inverse, as integers over a denominator."""
     size = len(system.exponents)
-    identity = [[fmpz(int(i == j)) for j in range(size)] for i in range(size)]
+    identity = [[fmpz(1 if i == j else 0) for j in range(size)] for i in range(size)]
     entries, denominator = solve_columns(system, identity)
     return entries.tolist(), denominator
