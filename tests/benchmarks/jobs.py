@@ -10,8 +10,8 @@ import exactchristoffel as ec
 from exactchristoffel import linalg
 from exactchristoffel.functions.function import variant_of
 from exactchristoffel.verify.identities import by_dense_route
-from tests.oracles import box, chain_density, exponents, monomial, numbered
-from tests.programs import latte_integral, run_program
+from tests.support.oracles import box, chain_density, exponents, monomial, numbered
+from tests.support.programs import latte_integral, run_program
 
 POINT = "3/4", "1/3"
 MEASURES = {

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 import exactchristoffel as ec
-from tests.differential import bases, questions
-from tests.differential.questions import Subject
-from tests.support import cliques, definitions
+from tests.differential import bases
+from tests.support import cliques, definitions, questions
 from tests.support.drawing import Draw
 from tests.support.kinds import KINDS, build
+from tests.support.questions import Subject
 
 SIZES = {(3, 11): 54, (12, 29): 36, (30, 59): 6, (60, 130): 3, (131, 145): 1}
 """The rows of the largest matrix, and the share of cases in percent. The package changes its route in between."""

@@ -1,0 +1,55 @@
+"""The command that scores each row of a table."""
+
+import csv
+import math
+from pathlib import Path
+
+import pytest
+
+import exactchristoffel as ec
+from exactchristoffel.cli import run
+from tests.support.tables import walk
+
+
+def test_score_writes_each_row_with_its_logarithm():
+    data = walk(40, 3)
+    lines = [f"=cmd{i};" + ";".join(map(str, row)).replace(".", ",") for i, row in enumerate(data)]
+    Path("data.csv").write_text("\n".join(["id;a;b;c", *lines]))
+    assert (
+        run(["score", "data.csv", "-n", "2", "--columns", "a,b,c", "--graph", "a,b;b,c", "-o", "out.csv"])
+        == 0
+    )
+    header, *rows = csv.reader(Path("out.csv").read_text().splitlines(), delimiter=";")
+    gamma = ec.rational_christoffel(ec.empirical(data, "a b c"), 2, graph=["a b", "b c"])
+    assert header == ["id", "a", "b", "c", "log_Gamma"]
+    assert [";".join(row[:4]) for row in rows] == ["'" + line for line in lines]
+    assert [float(row[4].replace(",", ".")) for row in rows] == pytest.approx(
+        [math.log(gamma(p)) for p in data], 1e-14
+    )
+
+
+def test_score_matches_columns_by_name(capsys):
+    Path("points.csv").write_text("y,x\n0,1\n")
+    assert run(["score", "--example", "hourglass", "-n", "1", "--points", "points.csv"]) == 0
+    assert capsys.readouterr().out == f"y,x,log_Gamma\n0,1,{math.log(7)}\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "keys", "points"),
+    [
+        ("", 'columns = ["x2", "x1"]', None),
+        ("x,y\n", 'variables = ["y", "x"]', None),
+        ("a,b\n", 'variables = ["u", "v"]', "b,a\n2,1"),
+        ("a,b\n", 'variables = ["u", "v"]', "v,u\n2,1"),
+    ],
+)
+def test_score_uses_the_columns_that_were_fitted(header, keys, points, capsys):
+    rows = [(1, 2), (3, 5), (4, 1), (7, 7), (2, 9), (5, 3)]
+    Path("data.csv").write_text(header + "\n".join(f"{a},{b}" for a, b in rows))
+    Path("points.csv").write_text(points or "")
+    Path("model.toml").write_text(f'type = "empirical"\ndata = "data.csv"\n{keys}')
+    assert run(["score", "model.toml", "-n", "1", *["--points", "points.csv"] * bool(points)]) == 0
+    first = capsys.readouterr().out.splitlines()[bool(header)]
+    assert float(first.split(",")[2]) == pytest.approx(
+        math.log(ec.rational_christoffel(ec.empirical(rows), 1)((1, 2)))
+    )

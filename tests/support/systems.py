@@ -1,0 +1,123 @@
+"""Runs an exported script in its own system, and reads back the values of calls."""
+
+# ruff: noqa: E501
+import re
+import sys
+from fractions import Fraction
+from importlib.util import find_spec
+from pathlib import Path
+
+from flint import fmpq
+
+from tests.support.programs import missing, run_program
+
+SAGE = """
+from sage.all__sagemath_modules import *
+from sage.repl.preparse import preparse_file
+exec(preparse_file(open("script.sage").read()))
+"""
+
+
+def _sage(script):
+    if not (find_spec("sage") and find_spec("sage.repl")):
+        missing("passagemath-repl")
+    Path("script.sage").write_text(script)
+    return run_program(sys.executable, "-c", SAGE)
+
+
+def _from_file(*command):
+    def run(script):
+        Path("script").write_text(script)
+        return run_program(*command)
+
+    return run
+
+
+def _mathics(script):
+    return _from_file("mathics3", "-q", "-f", "script")("$MaxLengthIntStringConversion = 0;\n" + script)
+
+
+def _maple(script):
+    """A stand-in. It knows only these forms, so anything else in a script fails as Python."""
+    script = re.sub(
+        r"(?m)^(\w+) := proc\((.*?)\)\n(.*?)\nend proc:", r"def \1(\2): return (\3)", script, flags=re.DOTALL
+    )
+    script = re.sub(r"(?m)^(\w+) := (.*?):$", r"\1 = (\2)", script, flags=re.DOTALL | re.MULTILINE)
+    script = re.sub(r"\b[0-9]+\b", r'Integer(int(fmpz("\g<0>")))', script).replace("^", "**")
+    header = "from flint import fmpz\nfrom sympy import Integer, Matrix\nevalb = bool\n"
+    return _from_file(sys.executable, "script")(header + script)
+
+
+# How to run a script, to write a number, to call a function, to take an entry, and to print a line.
+SYSTEMS = {
+    "mathematica": (_mathics, "{}/{}", "{}[{}]", "{}[[2, 3]]", 'Print["@", ToString[{}, InputForm]];'),
+    "maple": (_maple, "{}/{}", "{}({})", "{}[1, 2]", 'print("@", {})'),
+    "maxima": (_from_file("maxima", "--very-quiet", "--batch-string=display2d:false$linel:1000000$batchload(\"./script\")$"), "{}/{}", "{}({})", "{}[2, 3]", 'print("@", {})$'),
+    "pari": (_from_file("gp", "-q", "-f", "script"), "{}/{}", "{}({})", "{}[2, 3]", 'print("@", {});'),
+    "singular": (_from_file("Singular", "-q", "script"), "number({})/number({})", "{}({})", "matrix({})[2, 3]", '"@" + string({});'),
+    "macaulay2": (_from_file("M2", "--script", "script"), "{}/{}", "{}({})", "({})_(1, 2)", 'print("@" | toString({}));'),
+    "sage": (_sage, "{}/{}", "{}({})", "{}[1, 2]", 'print("@", {})'),
+    "julia": (_from_file("julia", "--startup-file=no", "script"), "big({})//{}", "{}({})", "{}[2, 3]", 'println("@", {})'),
+    "python": (_from_file(sys.executable, "-I", "-S", "script"), "Fraction({}, {})", "{}({})", "{}[1][2]", 'import sys; sys.set_int_max_str_digits(0); print("@", {})'),
+}  # fmt: skip
+FORMATS = [*SYSTEMS, "smtlib"]
+
+
+def exact(value):
+    value = Fraction(value) if isinstance(value, str) else value
+    return fmpq(int(value.numerator), int(value.denominator))
+
+
+def _smt_call(name, point, entry):
+    numbers = [
+        f"(/ (- 0.0 {-v.p}.0) {v.q}.0)" if v < 0 else f"(/ {v.p}.0 {v.q}.0)" for v in map(exact, point)
+    ]
+    head = name + "r2c3" * entry
+    return f'(echo "@")(simplify {f"({head} {chr(32).join(numbers)})" if numbers else head})'
+
+
+def _call(system, name, point, entry):
+    _, number, call, subscript, show = SYSTEMS[system]
+    arguments = ", ".join(str(v.p) if v.q == 1 else number.format(v.p, v.q) for v in map(exact, point))
+    called = call.format(name, arguments) if point else name
+    return show.format(subscript.format(called) if entry else called)
+
+
+def values(system, jobs):
+    """Each job is (script, name, points, entry). The result is `name` at each point, or with `entry` its
+    row 2 and column 3. True is 1 and False is 0. All run in one process, one after the other."""
+    lines = []
+    for script, name, points, entry in jobs:
+        if system == "smtlib":
+            lines += ["(reset)", script, *(_smt_call(name, point, entry) for point in points)]
+        else:
+            lines += [script, *(_call(system, name, point, entry) for point in points)]
+    if system == "smtlib":
+        output = _from_file("z3", "-smt2", "script")("\n".join(lines))
+        assert "error" not in output, output[:500]
+        printed = [
+            "-" * ("(-" in p) + "/".join(re.findall(r"(\d+)\.0", p)) or p for p in output.split("@")[1:]
+        ]
+    else:
+        output = SYSTEMS[system][0]("\n".join(lines) + "\n")
+        printed = re.findall(r"^@(.*)$", output, re.MULTILINE)
+    assert len(printed) == sum(len(points) for _, _, points, _ in jobs), output[-1000:]
+    truth = {"true": "1", "false": "0"}
+    return [
+        fmpq(truth.get(text.strip().lower(), re.sub(r"[ ()]", "", text).replace("//", "/")))
+        for text in printed
+    ]
+
+
+def qepcad_holds(script, point):
+    """Whether the formula is true with all its variables at the point."""
+    comment, names, formula = re.fullmatch(
+        r"(\[.*?\])\n\((.*?)\)\n\d+\n(.*)\.\nfinish", script, re.DOTALL
+    ).groups()
+    fixed = [f"{v.q} {name} = {v.p}" for name, v in zip(names.split(","), map(exact, point), strict=True)]
+    quantifiers = "".join(f"(E {name})" for name in names.split(","))
+    text = f"{comment}\n({names})\n0\n{quantifiers}[" + r" /\ ".join([*fixed, formula]) + "].\nfinish\n"
+    output = run_program("qepcad", "-noecho", "+N50000000", text=text)
+    answer = re.search(r"equivalent quantifier-free formula:\s*(TRUE|FALSE)", output)
+    assert answer, output[-1000:]
+    return answer[1] == "TRUE"
