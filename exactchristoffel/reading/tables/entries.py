@@ -41,6 +41,7 @@ def plain_number(cell: str, mark: str) -> str:
 
 
 def looks_numeric(cell: str) -> bool:
+    """Decide whether the text is a number with either decimal mark."""
     return any(is_number(plain_number(cell, mark)) for mark in ".,")
 
 
@@ -50,6 +51,7 @@ def is_unit(cell: str) -> bool:
 
 
 def is_missing(cell: object) -> bool:
+    """Decide whether a cell is empty or holds a mark for a missing value, such as NA or NaN."""
     if isinstance(cell, str):
         return cell.strip().lower() in _MISSING
     if isinstance(cell, float | np.floating):
@@ -61,6 +63,7 @@ def is_missing(cell: object) -> bool:
 
 
 def _python_number(cell: object) -> fmpq:
+    """Return the exact value of a cell that is not text from a file. True and False are 1 and 0."""
     if isinstance(cell, _BOOLEANS):
         return fmpq(int(cell))
     if isinstance(cell, _TIMES):

@@ -31,12 +31,12 @@ def column_cells(column: Any, what: str) -> Any:
 
 def aligned(column: Any, index: Any, what: str) -> Any:
     """Return the cells of a column. Those of a Series follow the row labels `index`, if there are any."""
-    own = index_of(column)
-    if own is None or index is None or own.equals(index) or len(own) != len(index):
+    column_index = index_of(column)
+    if column_index is None or index is None or column_index.equals(index) or len(column_index) != len(index):
         return column_cells(column, what)
-    if own.is_unique and set(own) == set(index):
+    if column_index.is_unique and set(column_index) == set(index):
         return column_cells(column.loc[index], what)
-    if list(own) == list(range(len(own))):
+    if list(column_index) == list(range(len(column_index))):
         return column_cells(column, what)
     raise ChristoffelError(
         f"the index of {what} does not match that of the samples; to pair them in order, pass .to_numpy()"
@@ -44,6 +44,7 @@ def aligned(column: Any, index: Any, what: str) -> Any:
 
 
 def _names(labels: Sequence[object]) -> list[str] | None:
+    """Return the labels as names, or None if none of them is text or a Symbol."""
     check_distinct(map(str, labels), "the columns")
     if any(isinstance(label, str | sympy.Symbol) for label in labels):
         return list(map(str, labels))
@@ -56,6 +57,7 @@ def is_record(row: object) -> bool:
 
 
 def _from_mapping(data: Mapping[Any, Any]) -> NamedColumns:
+    """Return the columns of a mapping from labels to columns. Series are aligned with the first."""
     index = index_of(next(iter(data.values()), None))
     cells = [aligned(column, index, f"the column {label!r}") for label, column in data.items()]
     for label, column in zip(data, cells):
@@ -67,6 +69,7 @@ def _from_mapping(data: Mapping[Any, Any]) -> NamedColumns:
 
 
 def _from_records(rows: Sequence[Any]) -> NamedColumns:
+    """Return the columns of samples that label their entries. An entry that is absent becomes None."""
     records = []
     labels: dict[str, object] = {}
     for i, row in enumerate(rows, 1):
@@ -81,6 +84,7 @@ def _from_records(rows: Sequence[Any]) -> NamedColumns:
 
 
 def _from_rows(samples: Sequence[Any]) -> NamedColumns:
+    """Return the unnamed columns of samples that are sequences or single numbers."""
     rows = [
         column_cells(row, "a sample") if np.iterable(row) and not isinstance(row, str) else [row]
         for row in samples
@@ -92,6 +96,7 @@ def _from_rows(samples: Sequence[Any]) -> NamedColumns:
 
 
 def columns_of(data: Any) -> NamedColumns:
+    """Return the names and the cells of the columns of any table that is held in memory."""
     if isinstance(data, Mapping):
         return _from_mapping(data)
     if hasattr(data, "columns"):
@@ -103,9 +108,9 @@ def columns_of(data: Any) -> NamedColumns:
     if isinstance(data, np.ndarray) and data.ndim == 2:
         plain = np.asarray(data) if isinstance(data, np.matrix) else data
         return None, list(plain.T)
-    samples: Any = (
-        data if isinstance(data, np.ndarray) and data.ndim == 1 else column_cells(data, "the samples")
-    )
+    samples: Any = data
+    if not (isinstance(data, np.ndarray) and data.ndim == 1):
+        samples = column_cells(data, "the samples")
     if isinstance(samples, np.ndarray) and samples.dtype != object and samples.ndim == 1:
         return None, [samples]
     if any(map(is_record, samples)):

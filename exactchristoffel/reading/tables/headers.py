@@ -16,6 +16,8 @@ _NO_UNIT = re.compile(r"\d|^#|^[-+]?(inf|infinity|∞|true|false)$", re.IGNORECA
 
 
 class Row(NamedTuple):
+    """A row of a CSV file that is not blank."""
+
     line: int
     """The row's number, as a spreadsheet counts."""
     cells: list[str]
@@ -28,19 +30,20 @@ class Row(NamedTuple):
 
 
 def _count_numbers(row: Row) -> int:
-    """Among numbers alone, a mark such as NA stands for one more."""
+    """Count the numbers in a row. Among numbers alone, a mark such as NA counts as one more."""
     if all(looks_numeric(cell) or is_missing(cell) for cell in row.cells):
         return len(row.filled)
     return sum(map(looks_numeric, row.cells))
 
 
 def _is_text(row: Row) -> bool:
+    """Decide whether a row holds words, of which none but a unit starts as a number does."""
     words = [cell for cell in row.cells if not is_missing(cell)]
     return bool(words) and all(is_unit(word) or not re.match(r"[-+−.]?\d", word) for word in words)
 
 
 def _is_units(row: Row) -> bool:
-    """Single letters, such as m and s, may as well be names."""
+    """Decide whether a row surely holds units. Single letters, such as m and s, may as well be names."""
     words = [cell for cell in row.cells if not is_missing(cell)]
     return all(map(is_unit, words)) and any(len(word) > 1 or not word.isalpha() for word in words)
 
@@ -50,7 +53,7 @@ def _may_be_units(row: Row) -> bool:
 
 
 def _numbers_may_be_names(rows: Sequence[Row]) -> bool:
-    """Whether the first row is pandas' 0, 1, ..., or years or large whole numbers unlike the rows below."""
+    """Decide whether the first row is pandas' 0, 1, ..., or years or large integers unlike the rows below."""
     first = rows[0].filled
     if len(first) > 1 and first == [str(j) for j in range(len(first))]:
         return True
@@ -64,10 +67,12 @@ def _numbers_may_be_names(rows: Sequence[Row]) -> bool:
 
 
 def is_pandas_default(rows: Sequence[Row]) -> bool:
-    """Whether the rows are numbered from 0 down the side, and the columns along the top."""
-    top = rows[0].cells
-    side = [row.cells[0] for row in rows[1:]]
-    return top == ["", *map(str, range(len(top) - 1))] and side == list(map(str, range(len(side))))
+    """Decide whether the rows are numbered from 0 down the side, and the columns along the top."""
+    first_row = rows[0].cells
+    first_column = [row.cells[0] for row in rows[1:]]
+    return first_row == ["", *map(str, range(len(first_row) - 1))] and first_column == list(
+        map(str, range(len(first_column)))
+    )
 
 
 def _is_title(row: Row) -> bool:
@@ -84,18 +89,8 @@ def _first_sample(rows: Sequence[Row]) -> int | None:
     return next(i for i, count in enumerate(numbers) if count >= usual)
 
 
-def find_header(rows: Sequence[Row]) -> int | None:
-    """Return the place of the fullest row of text above the numbers, or None if there is no such row."""
-    start = _first_sample(rows)
-    if start is None:
-        return 0
-    if start == 0:
-        if _numbers_may_be_names(rows):
-            raise ChristoffelError(
-                f"row {rows[0].line}, {shorten(rows[0].text)!r}, may be a sample or the header. "
-                f"Say header={rows[0].line} if it is the header, and header=0 if there is none (--header)"
-            )
-        return None
+def _header_candidates(rows: Sequence[Row], start: int) -> list[int]:
+    """Return the places of the fullest rows of text above the first sample, which is at `start`."""
 
     def rank(i: int) -> tuple[int, int]:
         blank_rows_above = rows[i].line - i
@@ -108,7 +103,23 @@ def find_header(rows: Sequence[Row]) -> int | None:
     # A comma followed by a space marks a title, if the row below does without.
     plain = [i for i in places if ", " not in rows[i].text]
     if plain and not _may_be_units(rows[plain[0]]):
-        places = plain
+        return plain
+    return places
+
+
+def find_header(rows: Sequence[Row]) -> int | None:
+    """Return the place of the fullest row of text above the numbers, or None if there is no such row."""
+    start = _first_sample(rows)
+    if start is None:
+        return 0
+    if start == 0:
+        if _numbers_may_be_names(rows):
+            raise ChristoffelError(
+                f"row {rows[0].line}, {shorten(rows[0].text)!r}, may be a sample or the header. "
+                f"Say header={rows[0].line} if it is the header, and header=0 if there is none (--header)"
+            )
+        return None
+    places = _header_candidates(rows, start)
     header = rows[places[0]]
     if len(places) > 1 and _is_text(rows[places[1]]):
         other = rows[places[1]]
@@ -151,7 +162,7 @@ def without_units(body: list[Row], *, header_given: bool) -> list[Row]:
 
 
 def has_row_names(header: Row, body: Sequence[Row]) -> bool:
-    """Whether each row starts with a name for which the header has no cell, as R's write.table has it."""
+    """Decide whether each row starts with a name that has no cell in the header, as in R's write.table."""
     width = len(header.cells)
     if any(len(row.cells) != width + 1 for row in body) or not any(row.cells[-1] for row in body):
         return False

@@ -32,15 +32,18 @@ _TWO_PARTS = re.compile("[0-9][0-9]?/[0-9][0-9]?")
 
 
 class Selection(NamedTuple):
+    """The samples of a table, as numbers."""
+
     rows: list[int]
     """The places of the rows that are samples."""
     values: list[list[fmpq]]
     """For each chosen column, its numbers in those rows."""
     mark: str
+    """The decimal mark with which they were read."""
 
 
 def _are_dates(cells: Sequence[Any]) -> bool:
-    """Whether every cell is a date that could be read as a number, such as 1/2024, 01/24 or 01.2024."""
+    """Decide whether every cell is a date that could be read as a number, such as 1/2024, 01/24 or 01.2024."""
 
     def all_match(pattern: re.Pattern[str]) -> bool:
         return bool(cells) and all(isinstance(cell, str) and pattern.fullmatch(cell) for cell in cells)
@@ -53,15 +56,18 @@ def _are_dates(cells: Sequence[Any]) -> bool:
 
 
 def _label_columns(table: Table, places: Sequence[int]) -> list[Any]:
-    """The columns where a row may say what it is: the first, those left out, and a data frame's index."""
+    """Return the columns where a row may say what it is: the first, those left out, and a data frame's index."""
     columns = [cells for j, cells in enumerate(table.cells) if j == 0 or j not in places]
     return columns if table.labels is None else [*columns, list(table.labels)]
 
 
 def _labelled_totals(labels: Sequence[Any], complete: Sequence[int]) -> dict[int, str]:
-    """A word for a sum marks any row. Other statistics count at the end only, and if no sample has their name."""
+    """Return the rows whose labels mark them as totals, each with its label.
+
+    A word for a sum marks any row. Other statistics count at the end only, and if no sample has their name.
+    """
     words = {i: cell for i, cell in enumerate(labels) if isinstance(cell, str)}
-    found = {i: word for i, word in words.items() if _TOTAL.fullmatch(word)}
+    totals = {i: word for i, word in words.items() if _TOTAL.fullmatch(word)}
     tail = {}
     for i in reversed(complete):
         word = words.get(i, "")
@@ -71,12 +77,12 @@ def _labelled_totals(labels: Sequence[Any], complete: Sequence[int]) -> dict[int
     others = {word for i, word in words.items() if i not in tail}
     tail = {i: word for i, word in tail.items() if word not in others}
     if len(tail) < len(complete) and (len(tail) > 1 or any(map(_SUMMARY.search, tail.values()))):
-        found |= tail
-    return found if len(found) < len(labels) else {}
+        totals |= tail
+    return totals if len(totals) < len(labels) else {}
 
 
 def _stands_out(labels: Sequence[Any], rows: Sequence[int]) -> bool:
-    """Whether the last row alone lacks a label, or has a word where the others have numbers."""
+    """Decide whether the last row alone lacks a label, or has a word where the others have numbers."""
     *above, last = (labels[i] for i in rows)
     if not last:
         return all(above)
@@ -84,6 +90,7 @@ def _stands_out(labels: Sequence[Any], rows: Sequence[int]) -> bool:
 
 
 def _is_symmetric(values: Sequence[fmpq]) -> bool:
+    """Decide whether the values lie symmetrically about their mean, as those of a grid do."""
     ordered = sorted(values)
     return len({low + high for low, high in zip(ordered, reversed(ordered))}) == 1
 
@@ -100,15 +107,20 @@ def _summary_in_last_row(columns: Sequence[Sequence[fmpq]], *, marked: bool, nam
     spreads = [max(column[:1000]) - min(column[:1000]) for column in above]
     slack = [spread / (100 if marked else 10**6) for spread in spreads]
 
-    is_sum = [abs(own - total) <= most for own, total, most in zip(last, sums, slack)]
-    is_mean = [abs(own - total / count) <= most for own, total, most in zip(last, sums, slack)]
+    is_sum = [abs(value - total) <= most for value, total, most in zip(last, sums, slack)]
+    is_mean = [abs(value - total / count) <= most for value, total, most in zip(last, sums, slack)]
     if not all(one or other for one, other in zip(is_sum, is_mean)):
         return None
-    kind = "sums" if all(is_sum) else "means" if all(is_mean) else "sums and means"
+    if all(is_sum):
+        kind = "sums"
+    elif all(is_mean):
+        kind = "means"
+    else:
+        kind = "sums and means"
     if marked:
         return kind
     # A few small whole numbers often add up by chance, and a grid often ends with its centre.
-    terms = sum(value != 0 for column in above for value in column)
+    terms = sum(1 for column in above for value in column if value != 0)
     small = all(value.q == 1 and abs(value) < 20 for value in last)
     if all(is_sum) and count > 2 and terms >= (6 if named or not small else 10):
         return kind
@@ -117,36 +129,46 @@ def _summary_in_last_row(columns: Sequence[Sequence[fmpq]], *, marked: bool, nam
     return None
 
 
-def _computed_totals(table: Table, places: Sequence[int], found: Selection) -> dict[int, str]:
-    """The last row or two of a file, if they start with the sums or the means of the rows above."""
+def _computed_totals(table: Table, places: Sequence[int], selection: Selection) -> dict[int, str]:
+    """Return the last row or two of a file, if they start with the sums or the means of the rows above."""
     left_out = [cells for j, cells in enumerate(table.cells) if j not in places]
-    values = found.values[:-1] if table.has_weights else found.values
-    for end in (len(found.rows), len(found.rows) - 1):
+    values = selection.values[:-1] if table.has_weights else selection.values
+    for end in (len(selection.rows), len(selection.rows) - 1):
         if end < 3:
             break
         kind = _summary_in_last_row(
             [column[:end] for column in values],
-            marked=any(_stands_out(labels, found.rows[:end]) for labels in left_out),
+            marked=any(_stands_out(labels, selection.rows[:end]) for labels in left_out),
             named=table.header is not None,
         )
         if kind is None:
             continue
-        totals = {found.rows[end - 1]: f"holds the {kind} of the rows above"}
-        if end == len(found.rows):
+        totals = {selection.rows[end - 1]: f"holds the {kind} of the rows above"}
+        if end == len(selection.rows):
             return totals
         without = [[*column[: end - 1], column[-1]] for column in values]
         if _summary_in_last_row(without, marked=True, named=True):
-            return totals | {found.rows[-1]: "sums up the rows above"}
+            return totals | {selection.rows[-1]: "sums up the rows above"}
     return {}
 
 
-def _refuse_totals(table: Table, found: dict[int, str]) -> None:
-    first = min(found)
-    others = f" (as may {len(found) - 1} more)" if len(found) > 1 else ""
+def _refuse_totals(table: Table, reasons: dict[int, str]) -> None:
+    first = min(reasons)
+    others = f" (as may {len(reasons) - 1} more)" if len(reasons) > 1 else ""
     raise ChristoffelError(
-        f"{table.row_label(first)} {found[first]}, so it may be a total and not a sample{others}. "
+        f"{table.row_label(first)} {reasons[first]}, so it may be a total and not a sample{others}. "
         'Say totals="drop" to leave such rows out, or totals="keep" to read them (--totals)'
     )
+
+
+def _refuse_dates(table: Table, places: Sequence[int], rows: Sequence[int]) -> None:
+    for j in places:
+        cells = [table.cells[j][i] for i in rows]
+        if _are_dates(cells):
+            raise ChristoffelError(
+                f"{table.cell_label(rows[0], j)}: {cells[0]!r} and the cells below look like dates. Leave the "
+                f"column out with columns= (--columns). If they are numbers, write one with its sign: +{cells[0]}"
+            )
 
 
 def select_rows(
@@ -162,9 +184,9 @@ def select_rows(
         raise unknown("value of missing", missing, ["refuse", "drop"])
     if totals not in (None, "refuse", "drop", "keep"):
         raise unknown("value of totals", totals, ["refuse", "drop", "keep"])
-    everything = range(len(table.cells[0]))
+    all_rows = range(len(table.cells[0]))
     gaps = {i for j in places for i, cell in enumerate(table.cells[j]) if is_missing(cell)}
-    complete = [i for i in everything if i not in gaps]
+    complete = [i for i in all_rows if i not in gaps]
     labelled: dict[int, str] = {}
     if totals != "keep":
         for labels in _label_columns(table, places):
@@ -173,22 +195,17 @@ def select_rows(
                     labelled[i] = f"is labelled {shorten(word)!r}"
     if labelled and totals != "drop":
         _refuse_totals(table, labelled)
-    rows = [i for i in (complete if missing == "drop" else everything) if i not in labelled]
+    rows = [i for i in (complete if missing == "drop" else all_rows) if i not in labelled]
     if not rows:
         raise ChristoffelError("no row is left, since each has a missing value or is a total")
-    for j in places if table.sheet or table.header else ():
-        cells = [table.cells[j][i] for i in rows]
-        if _are_dates(cells):
-            raise ChristoffelError(
-                f"{table.cell_label(rows[0], j)}: {cells[0]!r} and the cells below look like dates. Leave the "
-                f"column out with columns= (--columns). If they are numbers, write one with its sign: +{cells[0]}"
-            )
+    if table.sheet or table.header:
+        _refuse_dates(table, places, rows)
     mark = table.decimal_mark(places, decimal)
-    found = Selection(rows, table.numbers(places, mark, rows=rows, advise=True), mark)
-    computed = _computed_totals(table, places, found) if table.sheet and totals != "keep" else {}
+    selection = Selection(rows, table.numbers(places, mark, rows=rows, advise=True), mark)
+    computed = _computed_totals(table, places, selection) if table.sheet and totals != "keep" else {}
     if not computed:
-        return found
+        return selection
     if totals != "drop":
         _refuse_totals(table, computed)
     end = len(rows) - len(computed)
-    return Selection(rows[:end], [column[:end] for column in found.values], mark)
+    return Selection(rows[:end], [column[:end] for column in selection.values], mark)

@@ -26,6 +26,8 @@ _EITHER_WAY = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 class Sheet(NamedTuple):
+    """The header and the rows of a CSV file, as text. All rows have the same length."""
+
     path: FilePath
     header: list[str] | None
     rows: list[list[str]]
@@ -34,13 +36,15 @@ class Sheet(NamedTuple):
     separator: str
 
     def decimal_mark(self, columns: Sequence[int]) -> str:
-        """From the first cell that can be read in one way only."""
+        """Return the decimal mark of the first cell in these columns that can be read in one way only."""
         doubtful: dict[str, tuple[int, str]] = {}
         for line, row in zip(self.lines, self.rows):
             for cell in (row[column] for column in columns):
                 if _EITHER_WAY.fullmatch(cell):
                     doubtful.setdefault(cell[-4], (line, cell))
-                elif len(marks := [mark for mark in ".," if is_number(plain_number(cell, mark))]) == 1:
+                    continue
+                marks = [mark for mark in ".," if is_number(plain_number(cell, mark))]
+                if len(marks) == 1:
                     return marks[0]
         usual = "," if self.separator == ";" else "."
         doubtful.pop(usual, None)
@@ -71,13 +75,18 @@ def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
 
 
 def _splits(text: str, separator: str) -> bool:
-    """Whether it cuts numbers out of most rows that hold a digit. Titles and headers may hold anything."""
+    """Decide whether a separator cuts numbers out of most rows that hold a digit.
+
+    The other rows are not counted, since titles and headers may hold anything.
+    """
     inspected = islice(_rows(text, separator), ROWS_INSPECTED)
     rows = [row.cells for row in inspected if re.search("[0-9]", row.text)]
-    return 2 * sum(len(row) > 1 and any(map(looks_numeric, row)) for row in rows) > len(rows)
+    split_rows = [row for row in rows if len(row) > 1 and any(map(looks_numeric, row))]
+    return 2 * len(split_rows) > len(rows)
 
 
 def _refuse_ambiguous_rows(rows: Sequence[list[str]], separator: str) -> None:
+    """Refuse rows in which a space may either separate cells or mark thousands."""
     cells = [cell for row in rows for cell in row]
     thousands = separator == " " and all(GROUPED["."].fullmatch(" ".join(row)) for row in rows)
     commas = separator == "," and any(" " in cell and looks_numeric(cell) for cell in cells)
@@ -88,6 +97,7 @@ def _refuse_ambiguous_rows(rows: Sequence[list[str]], separator: str) -> None:
 
 
 def _given_header(rows: Sequence[Row], header_row: object) -> int | None:
+    """Return the place among the rows of the header that the user has named, or None for header=0."""
     wanted = natural(int(header_row) if isinstance(header_row, bool) else header_row, "the header's row")
     place = next((i for i, row in enumerate(rows) if row.line == wanted), None)
     if wanted and place is None:
@@ -113,8 +123,32 @@ def _rectangle(path: FilePath, header: list[str] | None, body: Sequence[Row], se
     return Sheet(path, names, [[row[j] for j in used] for row in rows], [row.line for row in body], separator)
 
 
+def _header_and_body(rows: list[Row], header_row: object) -> tuple[list[str] | None, list[Row]]:
+    """Return the names of the columns, if there are any, and the rows below them without titles or units."""
+    if header_row is not None:
+        place = _given_header(rows, header_row)
+        if place is None:
+            return None, without_titles(rows)
+    elif len(rows) > 1 and is_pandas_default(rows):
+        place = 0
+        names = ["", *(f"x{j}" for j in range(1, len(rows[0].cells)))]
+        rows = [rows[0]._replace(cells=names), *rows[1:]]
+    else:
+        place = find_header(rows[:ROWS_INSPECTED]) if rows else None
+        if place is None:
+            return None, rows
+    header = rows[place]
+    body = without_units(rows[place + 1 :], header_given=header_row is not None)
+    if has_row_names(header, body):
+        return ["", *header.cells], body
+    return header.cells, body
+
+
 def read_sheet(path: FilePath, separator: str | None = None, header_row: object = None) -> Sheet:
-    """`header_row` is the number of the header's row, or 0 for none."""
+    """Read a CSV file. `header_row` is the number of the header's row, or 0 if there is none.
+
+    The separator and the header are found from the file unless they are given.
+    """
     text = read_text(path).removeprefix("# ")  # numpy.savetxt marks its header so.
     if separator is not None and (
         not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n'
@@ -132,21 +166,7 @@ def read_sheet(path: FilePath, separator: str | None = None, header_row: object 
         # A comma comes late, since it also stands inside numbers.
         separator = separator or next((sign for sign in "\t;|, " if _splits(text, sign)), ",")
         rows = list(_rows(text, separator, strict=True))
-        if header_row is not None:
-            place = _given_header(rows, header_row)
-        elif len(rows) > 1 and is_pandas_default(rows):
-            place = 0
-            rows[0] = rows[0]._replace(cells=["", *(f"x{j}" for j in range(1, len(rows[0].cells)))])
-        else:
-            place = find_header(rows[:ROWS_INSPECTED]) if rows else None
-        header, body = None, rows
-        if place is not None:
-            header = rows[place].cells
-            body = without_units(rows[place + 1 :], header_given=header_row is not None)
-            if has_row_names(rows[place], body):
-                header = ["", *header]
-        elif header_row is not None:
-            body = without_titles(rows)
+        header, body = _header_and_body(rows, header_row)
         if guessed and body:
             _refuse_ambiguous_rows([row.cells for row in body[:ROWS_INSPECTED]], separator)
     if not body:

@@ -21,7 +21,7 @@ _UNNAMED = re.compile(r"|Unnamed: [0-9.]+|\.\.\.1")
 
 
 class Table(NamedTuple):
-    """Columns of cells, not yet read as numbers."""
+    """A table whose columns hold cells that are not yet read as numbers."""
 
     header: list[str] | None
     cells: list[Any]
@@ -38,12 +38,14 @@ class Table(NamedTuple):
         return self.header or [f"x{j}" for j in range(1, len(self.cells) + 1)]
 
     def row_label(self, row: int) -> str:
+        """Return the words by which a message names a row."""
         return f"{self.sheet.path}, row {self.sheet.lines[row]}" if self.sheet else f"row {row + 1}"
 
     def _is_weights(self, column: int) -> bool:
         return self.has_weights and column == len(self.cells) - 1
 
     def cell_label(self, row: int, column: int) -> str:
+        """Return the words by which a message names a cell."""
         if self._is_weights(column):
             return f"weight {row + 1}"
         return f"{self.row_label(row)}, column {column + 1} ({self.names[column]})"
@@ -58,19 +60,21 @@ class Table(NamedTuple):
         return 0
 
     def find(self, wanted: Sequence[object]) -> list[int]:
-        """The places of columns. Letter case matters only where it has to."""
+        """Return the places of the columns with these names. Letter case matters only where it has to."""
         places = []
         for name in map(name_of, wanted):
-            exact = [j for j, own in enumerate(self.names) if own == name]
-            found = exact or [j for j, own in enumerate(self.names) if own.casefold() == name.casefold()]
-            if not found:
+            matches = [j for j, label in enumerate(self.names) if label == name]
+            if not matches:
+                matches = [j for j, label in enumerate(self.names) if label.casefold() == name.casefold()]
+            if not matches:
                 raise unknown("column", name, self.names)
-            if len(found) > 1 or found[0] in places:
+            if len(matches) > 1 or matches[0] in places:
                 raise ChristoffelError(f"the column {name!r} is repeated")
-            places += found
+            places += matches
         return places
 
     def chosen(self, columns: object, weights: object) -> list[int]:
+        """Return the places of the given columns, or by default of all but the index and the weights."""
         if columns is not None:
             return self.find(listed(columns, self.names, "the columns"))
         first = self._index_columns()
@@ -84,22 +88,23 @@ class Table(NamedTuple):
         return [j for j in self.find(names) if j not in left_out]
 
     def places(self, variables: Sequence[str]) -> list[int]:
-        """Where the variables are: by name if there is a header, and otherwise in order."""
+        """Return the places of the variables: by name if there is a header, and otherwise in order."""
         if not self.header and len(self.cells) != len(variables):
             raise ChristoffelError(f"there are {len(self.cells)} columns for {len(variables)} variables")
         return self.find(variables) if self.header else list(range(len(variables)))
 
-    def places_like(self, samples: "Table", own: list[int], variables: Names) -> list[int]:
-        """The same where the variables came from the columns `own` of samples, perhaps with other names."""
-        names = [samples.names[j] for j in own]
+    def places_like(self, samples: "Table", sample_places: list[int], variables: Names) -> list[int]:
+        """Return the places of variables that came from some columns of a table of samples.
+
+        The variables may have been renamed, so the layout and the names of the samples are tried first.
+        """
         if not self.header and len(self.cells) == len(samples.cells):
-            return own
-        alike = (
-            self.header
-            and samples.header
-            and {n.casefold() for n in names} <= {n.casefold() for n in self.header}
-        )
-        return self.places(names if alike else variables)
+            return sample_places
+        if self.header and samples.header:
+            names = [samples.names[j] for j in sample_places]
+            if {name.casefold() for name in names} <= {name.casefold() for name in self.header}:
+                return self.places(names)
+        return self.places(variables)
 
     def numbers(
         self,
@@ -115,8 +120,10 @@ class Table(NamedTuple):
     def _column(self, column: int, mark: str, rows: Sequence[int] | None, advise: bool) -> list[fmpq]:
         cells = self.cells[column]
         in_file = self.sheet is not None and not self._is_weights(column)
+        if rows is None:
+            rows = range(len(cells))
         values: list[fmpq] = []
-        for row in range(len(cells)) if rows is None else rows:
+        for row in rows:
             cell = cells[row]
             try:
                 values.append(cell_number(cell, mark if in_file else None))
@@ -138,6 +145,7 @@ class Table(NamedTuple):
         return values
 
     def decimal_mark(self, columns: Sequence[int], given: object) -> str:
+        """Return the decimal mark that the user has given, or else the one that these columns use."""
         if given not in (None, ".", ","):
             raise ChristoffelError(f'the decimal mark is "." or ",", not {given!r}')
         if given or self.sheet is None:
@@ -146,6 +154,7 @@ class Table(NamedTuple):
 
 
 def read_table(data: Any, separator: str | None = None, header: object = None) -> Table:
+    """Read a CSV file, given by its path, or a table that is held in memory."""
     if isinstance(data, str | os.PathLike):
         sheet = read_sheet(data, separator, header)
         return Table(sheet.header, list(zip(*sheet.rows)), sheet)
