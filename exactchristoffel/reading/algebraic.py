@@ -20,8 +20,16 @@ from .expressions import read_quotient
 from .names import check_one_symbol_per_name
 
 
+def _cosine_equation(order: int, what: str) -> list[Scalar]:
+    """Return the coefficients of the monic minimal polynomial of cos(2π/order), the constant first."""
+    check_limit("degree", order // 2, what)
+    doubled = fmpz_poly.cos_minpoly(order).coeffs()  # FLINT gives that of twice the cosine.
+    degree = len(doubled) - 1
+    return [fmpq(coefficient, 2 ** (degree - k)) for k, coefficient in enumerate(doubled)]
+
+
 class Extension:
-    """The rationals, with some symbols and algebraic numbers."""
+    """The rationals, extended by the symbols and the algebraic numbers that have been read so far."""
 
     def __init__(self, symbols: Symbols) -> None:
         self.symbols = dict(symbols)
@@ -30,22 +38,24 @@ class Extension:
 
     @property
     def has_numbers(self) -> bool:
+        """Say whether an irrational number has been read."""
         return bool(self._numbers)
 
     def read(self, expr: sympy.Expr, what: str) -> Scalar:
+        """Return an expression as a polynomial in this extension, which gains its symbols and numbers."""
         check_one_symbol_per_name([*self.symbols.values(), *expr.free_symbols])
         self.symbols |= {symbol.name: symbol for symbol in expr.free_symbols}
         return self._polynomial(expr, what).scalar()
 
     def _polynomial(self, expr: sympy.Expr, what: str) -> Poly:
         number, rest = self._split(read_quotient(self._abstracted(expr, what), what, None))
-        top, bottom = rest.expanded(what)
-        if bottom.degrees:
+        numerator, denominator = rest.expanded(what)
+        if denominator.degrees:
             raise ChristoffelError(f"{what} must be a polynomial in its symbols, not {expression_text(expr)}")
-        return self._reduced(top * number)
+        return self._reduced(numerator * number)
 
     def _abstracted(self, expr: sympy.Expr, what: str) -> sympy.Expr:
-        """With a variable in place of each irrational number."""
+        """Return the expression with a variable in place of each irrational number."""
         if isinstance(expr, sympy.AlgebraicNumber):
             return self._abstracted(expr.as_expr(), what)
         if expr.is_Pow and expr.exp.is_Rational and expr.exp.q > 1 and not expr.free_symbols:
@@ -54,11 +64,12 @@ class Extension:
             return self._variable(expr.base ** sympy.Rational(1, expr.exp.q), equation) ** expr.exp.p
         if isinstance(expr, sympy.CRootOf):
             return self._variable(expr, [fmpq(c.p, c.q) for c in reversed(expr.poly.monic().all_coeffs())])
-        if isinstance(expr, sympy.cos | sympy.sin) and (turns := expr.args[0] / (2 * sympy.pi)).is_Rational:
-            order = (turns - sympy.Rational(isinstance(expr, sympy.sin), 4)).q
-            check_limit("degree", order // 2, what)
-            doubled = fmpz_poly.cos_minpoly(order).coeffs()
-            return self._variable(expr, [fmpq(c, 2 ** (len(doubled) - 1 - k)) for k, c in enumerate(doubled)])
+        if isinstance(expr, sympy.cos | sympy.sin):
+            turns = expr.args[0] / (2 * sympy.pi)
+            if turns.is_Rational:
+                if isinstance(expr, sympy.sin):
+                    turns -= sympy.Rational(1, 4)  # A sine is the cosine of a quarter turn less.
+                return self._variable(expr, _cosine_equation(turns.q, what))
         if expr in (sympy.pi, sympy.E):
             return self._variable(expr, [])
         if expr.is_Add or expr.is_Mul or (expr.is_Pow and expr.exp.is_Integer):
@@ -71,6 +82,7 @@ class Extension:
         )
 
     def _variable(self, number: sympy.Expr, coefficients: list[Scalar]) -> sympy.Symbol:
+        """Return the variable for a number, given the coefficients of its equation. π and e have none."""
         if number not in self._numbers:
             # Later numbers sort first, so the leading term of an equation is the power of its own number.
             name = f"\0{10**9 - 1 - len(self._numbers)}"
@@ -80,18 +92,26 @@ class Extension:
         return self._numbers[number]
 
     def _reduced(self, poly: Poly) -> Poly:
+        """Return the remainder of a polynomial modulo the equations of the numbers."""
         for name, equation in reversed(self._equations.items()):
             if poly.degrees.get(name, 0) >= equation.degrees[name]:
                 poly %= equation
         return poly
 
     def _reciprocal(self, number: Poly) -> Poly | None:
-        """None if it divides zero, which a number other than zero does only if an equation is not minimal."""
+        """Return 1/number, by solving number * y = 1 for the coefficients of y.
+
+        Return None if the number is not algebraic or divides zero. A number other than zero divides zero
+        only if an equation is not minimal.
+        """
         names = set(number.degrees)
+        if not names:
+            return ONE / number.constant if number else None
         for name, equation in reversed(self._equations.items()):
-            names |= equation.degrees.keys() if name in names else set()
-        if not names or not names <= self._equations.keys():
-            return None if names or not number else ONE / number.constant
+            if name in names:
+                names.update(equation.degrees)
+        if not names <= self._equations.keys():
+            return None
         order = sorted(names)
         degrees = [self._equations[name].degrees[name] for name in order]
         check_limit("rows", prod(degrees), "the field of the point")
@@ -100,25 +120,28 @@ class Extension:
         matrix = fmpq_mat([[image.get(e, 0) for image in images] for e in basis])
         if matrix.rank() < len(basis):
             return None
-        solution = matrix.solve(fmpq_mat([[int(not any(e))] for e in basis]))
-        return Poly.from_terms(order, dict(zip(basis, solution.entries())))
+        one = fmpq_mat([[0 if any(e) else 1] for e in basis])
+        return Poly.from_terms(order, dict(zip(basis, matrix.solve(one).entries())))
 
     def _split(self, quotient: Quotient) -> tuple[Poly, Quotient]:
-        """An algebraic number with a rational denominator, and the other factors."""
+        """Split a quotient into an algebraic number with a rational denominator, and the other factors."""
         number, rest = ONE, []
         for poly, power in quotient.powers:
             poly = self._reduced(poly)
             if not poly and power < 0:
                 raise ChristoffelError("a denominator is zero at this point")
-            algebraic = poly.degrees.keys() <= self._equations.keys()
-            if algebraic and (factor := poly if power > 0 else self._reciprocal(poly)) is not None:
-                for _ in range(abs(power)):
-                    number = self._reduced(number * factor)
-            else:
+            factor = None
+            if poly.degrees.keys() <= self._equations.keys():
+                factor = poly if power > 0 else self._reciprocal(poly)
+            if factor is None:
                 rest.append((poly, power))
+                continue
+            for _ in range(abs(power)):
+                number = self._reduced(number * factor)
         return number, Quotient(tuple(rest))
 
     def value(self, quotient: Quotient) -> sympy.Expr:
+        """Return a quotient as a sympy expression, with the numbers back in place of their variables."""
         if not self.has_numbers:
             return quotient.cancelled().as_expr(self.symbols)
         number, rest = self._split(quotient)

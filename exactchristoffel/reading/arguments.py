@@ -16,6 +16,7 @@ from .numbers import is_number
 
 
 def read_point(point: object, names: Names) -> Point:
+    """Read a point with rational coordinates, given in the order of the names or by name."""
     values = in_order(point, names, "the point")
     return {
         name: read_number(value, f"the value of {name}", measured=True) for name, value in zip(names, values)
@@ -23,7 +24,10 @@ def read_point(point: object, names: Names) -> Point:
 
 
 def read_general_point(point: object, names: Names, field: Extension) -> dict[str, Scalar]:
-    """Its entries may also be algebraic numbers, and polynomials in Symbols or, as text, in declared names."""
+    """Read a point whose entries may also be algebraic numbers or polynomials.
+
+    A polynomial is a sympy expression in any Symbols, or text in the declared names.
+    """
     declared = set(field.symbols)
 
     def entry(value: object, what: str) -> Scalar:
@@ -31,8 +35,10 @@ def read_general_point(point: object, names: Names, field: Extension) -> dict[st
             return field.read(value, what)
         if isinstance(value, str) and not is_number(value) and declared.intersection(re.findall(NAME, value)):
             return read_polynomial(value, what, declared).scalar()
-        hint = f". A symbol is a sympy Symbol or a declared name, such as {names[0]}"
-        with context(after=hint * (isinstance(value, str) and is_name(value))):
+        hint = ""
+        if isinstance(value, str) and is_name(value):
+            hint = f". A symbol is a sympy Symbol or a declared name, such as {names[0]}"
+        with context(after=hint):
             return read_number(value, what, measured=True)
 
     values = in_order(point, names, "the point")
@@ -40,14 +46,14 @@ def read_general_point(point: object, names: Names, field: Extension) -> dict[st
 
 
 def new_names(count: int, letters: str, taken: Collection[str]) -> Names:
-    """For a second point: y, or y1, y2, ..., with the first letter that is free."""
+    """Return names for a second point, such as y or y1, y2, ..., with the first letter that is free."""
     stems = (letter + "_" * extra for extra in range(len(taken) + 1) for letter in letters)
     options = (tuple(f"{stem}{i + 1}" if count > 1 else stem for i in range(count)) for stem in stems)
     return next(names for names in options if not any(name in taken for name in names))
 
 
 def read_epsilon(value: object, taken: Collection[str]) -> tuple[Scalar, sympy.Symbol | None]:
-    """None stands for a new symbol."""
+    """Read the side ε of a box, which is a number at least 0 or a new symbol. None asks for a symbol."""
     given = fresh("epsilon", taken) if value is None else value
     side, symbol = number_or_symbol(given, "epsilon", taken, measured=False)
     if not isinstance(side, Poly) and side < 0:
@@ -58,13 +64,14 @@ def read_epsilon(value: object, taken: Collection[str]) -> tuple[Scalar, sympy.S
 def number_or_symbol(
     value: object, what: str, taken: Collection[str], *, measured: bool = True
 ) -> tuple[Scalar, sympy.Symbol | None]:
-    """Read a number or a new symbol. Any float is taken if it is `measured`, as a level is."""
-    if (
-        isinstance(value, str)
-        and is_name(value.strip())
-        and value.strip().lower() not in ("nan", "inf", "infinity", "oo")
-    ):
-        value = sympy.Symbol(value.strip())
+    """Read a number or a new symbol. Return its value, and the Symbol if it is one.
+
+    Any float is taken if it is `measured`, as a level is.
+    """
+    if isinstance(value, str):
+        name = value.strip()
+        if is_name(name) and name.lower() not in ("nan", "inf", "infinity", "oo"):
+            value = sympy.Symbol(name)
     if not isinstance(value, sympy.Symbol):
         return read_number(value, what, measured=measured), None
     if value.name in taken:

@@ -12,12 +12,14 @@ from ..errors import ChristoffelError, shorten
 
 
 def is_collection(value: object) -> bool:
+    """Decide whether a value holds several entries. Text and sympy expressions count as single values."""
     if isinstance(value, sympy.MatrixBase):
         return True
     return not isinstance(value, str | bytes | sympy.Expr) and np.iterable(value)
 
 
 def is_frame(value: object) -> bool:
+    """Decide whether a value is a data frame, without importing any library of data frames."""
     return hasattr(value, "columns") and hasattr(value, "to_numpy")
 
 
@@ -60,19 +62,27 @@ def labelled(values: Any, names: Collection[str], *, whole: bool = False) -> lis
         labels = list(values.columns)
         return None if are_positions(labels) else [(label, values[label]) for label in labels]
     if hasattr(values, "items"):
-        labels = [label for label, _ in values.items()]
-        if not are_positions(labels):
-            return (
-                list(zip(labels, sequence(values, "a Series")))
-                if hasattr(values, "to_numpy")
-                else list(values.items())
-            )
+        return _labelled_series(values)
+    return _labelled_record(values, names, whole)
+
+
+def _labelled_series(series: Any) -> list[tuple[Any, Any]] | None:
+    """Return the labels of a Series with their entries, or None if its index only counts them."""
+    labels = [label for label, _ in series.items()]
+    if are_positions(labels):
         if labels != sorted(labels):
             raise ChristoffelError(
                 f"the index {shorten(str(labels))} is out of order, so the order of the entries is unclear; "
                 "label them with the variables, or use .sort_index() or .to_numpy()"
             )
         return None
+    if hasattr(series, "to_numpy"):
+        return list(zip(labels, sequence(series, "a Series")))
+    return list(series.items())
+
+
+def _labelled_record(values: Any, names: Collection[str], whole: bool) -> list[tuple[Any, Any]] | None:
+    """Return the fields of a named tuple or a numpy record with their entries, if any is among the names."""
     if isinstance(values, tuple) and hasattr(values, "_fields"):
         fields = dict(zip(values._fields, values))
     elif isinstance(values, np.ndarray | np.void) and values.dtype.names:

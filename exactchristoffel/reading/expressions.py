@@ -20,18 +20,20 @@ from .syntax import Node
 
 
 def multiplied(factors: list[Poly], node: Node) -> Poly:
-    """The product that a user typed, within the limits."""
+    """Return the product that a user typed, within the limits."""
     degrees: Counter[str] = Counter()
     for factor in factors:
         degrees.update(factor.degrees)
-    if (degree := max(degrees.values(), default=0)) > 8 or len(factors) > 8 or max(map(len, factors)) > 1:
+    degree = max(degrees.values(), default=0)
+    # A few small monomials, as in each term of a long sum, are not worth the cost of the checks.
+    if degree > 8 or len(factors) > 8 or max(map(len, factors)) > 1:
         check_limit("degree", degree, f"the product {node}")
         check_product_size([(factor, 1) for factor in factors], f"the product {node}")
     return Poly.of(product(factors))
 
 
 def whole_exponent(base: Poly, exponent: Poly, node: Node) -> int:
-    """The exponent of a power that a user typed, within the limits."""
+    """Return the exponent of a power that a user typed, within the limits."""
     if exponent.degrees or exponent.constant.q != 1:
         raise ChristoffelError(f"the term {node} is not handled: an exponent must be a whole number")
     power = int(exponent.constant.p)
@@ -43,6 +45,7 @@ def whole_exponent(base: Poly, exponent: Poly, node: Node) -> int:
 
 
 def _evaluate(node: Node) -> Quotient:
+    """Return the rational function that a syntax tree stands for."""
     if node.kind == "number":
         return Quotient(((Poly.of(node.args[0]), 1),))
     if node.kind == "name":
@@ -54,8 +57,11 @@ def _evaluate(node: Node) -> Quotient:
         return Quotient(tuple(pair for part in parts for pair in part.powers))
     if node.kind == "add":
         return Quotient.sum(parts)
-    top, bottom = (-ONE, ONE) if node.kind == "invert" else parts[1].expanded("an exponent")
-    exponent = bottom if bottom.degrees else top
+    if node.kind == "invert":
+        exponent = -ONE
+    else:
+        numerator, denominator = parts[1].expanded("an exponent")
+        exponent = denominator if denominator.degrees else numerator  # A name in either is refused below.
     power = whole_exponent(ONE, exponent, node)
     for poly, multiplicity in parts[0].powers:
         whole_exponent(poly, exponent * multiplicity, node)
@@ -68,21 +74,24 @@ def read_quotient(value: object, what: str, known: Collection[str] | None) -> Qu
 
 
 def read_polynomial(value: object, what: str, known: Collection[str] | None) -> Poly:
-    top, bottom = read_quotient(value, what, known).expanded(what)
-    if bottom.degrees:
-        raise ChristoffelError(f"{what} must be a polynomial, but it divides by {', '.join(bottom.degrees)}")
-    return top
+    """Read a polynomial from text, a sympy object or a number. With `known`, any other name is refused."""
+    numerator, denominator = read_quotient(value, what, known).expanded(what)
+    if denominator.degrees:
+        raise ChristoffelError(
+            f"{what} must be a polynomial, but it divides by {', '.join(denominator.degrees)}"
+        )
+    return numerator
 
 
 def read_number(value: object, what: str, *, measured: bool = False) -> fmpq:
-    """A user's number, where text may also be arithmetic such as "2^-10"."""
+    """Read a rational number. Text may also be arithmetic, such as "2^-10"."""
     if isinstance(value, str) and not is_number(value) and not any(map(str.isalpha, value)):
         return read_polynomial(value, what, ()).constant
     return rational(value, what, measured=measured)
 
 
 def read_exponent(key: object, names: Names) -> Exponent:
-    """From a sequence of powers, or from a monomial."""
+    """Read an exponent from a monomial, or from its powers in order or by name."""
     if isinstance(key, str | sympy.Expr) or (isinstance(key, int) and len(names) > 1):
         terms = read_polynomial(key, "a monomial", names).terms(names)
         if list(terms.values()) != [1]:

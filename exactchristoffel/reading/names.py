@@ -11,6 +11,7 @@ from .containers import is_collection, is_frame, labelled, sequence
 
 
 def name_of(item: object) -> str:
+    """Return the name that a piece of text or a Symbol stands for."""
     if isinstance(item, sympy.Symbol):
         return str(item.name)
     if isinstance(item, str):
@@ -19,13 +20,17 @@ def name_of(item: object) -> str:
 
 
 def _items(names: object, what: str) -> list[Any]:
+    """Return the single names in text such as "x y z", in a list, or in one Symbol."""
     if isinstance(names, str):
         return names.replace(",", " ").split()
     return [names] if isinstance(names, sympy.Symbol) else sequence(names, what)
 
 
 def check_one_symbol_per_name(symbols: Iterable[sympy.Symbol]) -> None:
-    """Symbols are matched by name, but a Dummy exists to differ from all others, so it must not share one."""
+    """Refuse a Dummy that shares its name with another symbol.
+
+    Symbols are matched by name, but a Dummy exists to differ from all others.
+    """
     first: dict[str, sympy.Symbol] = {}
     for symbol in symbols:
         other = first.setdefault(symbol.name, symbol)
@@ -37,7 +42,10 @@ def check_one_symbol_per_name(symbols: Iterable[sympy.Symbol]) -> None:
 
 
 def declare(names: object, what: str, used_in: Iterable[object] = ()) -> dict[str, sympy.Symbol]:
-    """Symbols for newly declared names, taken from the sympy objects `used_in` where these have them."""
+    """Return a Symbol for each newly declared name.
+
+    A name given as text takes the Symbol that it has in the sympy objects `used_in`, if it occurs there.
+    """
     items = [] if names is None else _items(names, what)
     check_distinct(map(name_of, items), what)
     for item in items:
@@ -46,29 +54,37 @@ def declare(names: object, what: str, used_in: Iterable[object] = ()) -> dict[st
                 f"{shorten(repr(item))} in {what} is not a name: use letters, digits and _, "
                 "start with a letter, and avoid and, or, not, true and false"
             )
-    own = {
+    in_use = {
         symbol.name: symbol
         for value in used_in
         if isinstance(value, sympy.Basic)
         for symbol in sorted(value.atoms(sympy.Symbol), key=sympy.srepr)
     }
-    return {name_of(i): own.get(i, sympy.Symbol(i)) if isinstance(i, str) else i for i in items}
+    symbols = {}
+    for item in items:
+        if isinstance(item, str):
+            symbols[name_of(item)] = in_use.get(item, sympy.Symbol(item))
+        else:
+            symbols[name_of(item)] = item
+    return symbols
 
 
 def listed(names: object, known: Collection[str], what: str) -> list[Any]:
-    """Text is split into names, unless it is a known name with spaces."""
+    """Return the names as a list. Text is split into names, unless it is one known name with spaces."""
     return [names] if isinstance(names, str) and names in known else _items(names, what)
 
 
 def select(names: object, known: Collection[str], what: str) -> Names:
-    """Some of the known names, in the order given."""
+    """Read a choice of distinct known names, in the order given."""
     chosen = tuple(lookup(item, known, "variable") for item in listed(names, known, what))
     check_distinct(chosen, what)
     return chosen
 
 
 def lookup(item: object, known: Collection[str], what: str) -> str:
-    if (name := name_of(item)) not in known:
+    """Return the name of an item, which must be among the known ones."""
+    name = name_of(item)
+    if name not in known:
         raise unknown(what, name, known)
     return name
 

@@ -25,7 +25,7 @@ _SHORT_DECIMAL_DIGITS = 12
 
 
 def read_decimal(text: str) -> fmpq:
-    """The exact value of text that matches DECIMAL."""
+    """Return the exact value of text that matches DECIMAL."""
     mantissa, _, exponent = text.lower().partition("e")
     whole, _, fraction = mantissa.partition(".")
     shift = (int(fmpz(exponent.lstrip("+"))) if exponent else 0) - len(fraction)
@@ -35,21 +35,24 @@ def read_decimal(text: str) -> fmpq:
 
 
 def is_number(text: str) -> bool:
+    """Decide whether text is a single number, such as 2, -0.25, 1e-3 or 3/4."""
     return _NUMBER.fullmatch(text.replace("−", "-")) is not None
 
 
 def _read_text(text: str, what: str) -> fmpq:
-    if plain := _PLAIN.fullmatch(text):  # Three times faster, for the cells of a large table.
+    plain = _PLAIN.fullmatch(text)
+    if plain:  # Three times faster, for the cells of a large table.
         return fmpq(int(plain[1] + plain[2]), 10 ** len(plain[2]))
     match = _NUMBER.fullmatch(text.replace("−", "-"))
     if not match:
         raise ChristoffelError(
             f"{what} must be a finite number such as 2, -0.25 or 3/4, not {shorten(text)!r}"
         )
-    sign, top, bottom = match.groups()
-    value = read_decimal(top)
-    if bottom:
-        if not (divisor := read_decimal(bottom)):
+    sign, numerator, denominator = match.groups()
+    value = read_decimal(numerator)
+    if denominator:
+        divisor = read_decimal(denominator)
+        if not divisor:
             raise ChristoffelError(f"{what} divides by zero: {shorten(text)!r}")
         value /= divisor
     return -value if sign == "-" else value
@@ -64,10 +67,14 @@ def _shortest_decimal(value: float | np.floating | sympy.Float) -> str:
     _, _, exponent, bits = value._mpf_
     check_limit("digits", (abs(exponent) + bits) * 3 // 10, "a sympy Float")
     exact = sympy.Rational(value)
-    top, bottom = Decimal(str(fmpz(exact.p))), Decimal(str(fmpz(exact.q)))
+    numerator, denominator = Decimal(str(fmpz(exact.p))), Decimal(str(fmpz(exact.q)))
 
     def rounded(digits: int) -> str:
-        return str(decimal.Context(digits, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX).divide(top, bottom))
+        return str(
+            decimal.Context(digits, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX).divide(
+                numerator, denominator
+            )
+        )
 
     def is_enough(digits: int) -> bool:
         candidate = to_sympy(_read_text(rounded(digits), "a sympy Float"))
@@ -84,6 +91,7 @@ def _reliable_digits(value: float | np.floating | sympy.Float) -> int:
 
 
 def _check_short(text: str, exact: fmpq, most_digits: int, what: str) -> None:
+    """Refuse a float with more significant digits than `most_digits`, and guess the fraction meant."""
     if len(re.sub(r"e.*|\D", "", text).strip("0")) <= most_digits:
         return
     shown = shorten(text)
@@ -98,7 +106,7 @@ def _check_short(text: str, exact: fmpq, most_digits: int, what: str) -> None:
 
 
 def rational(value: object, what: str, *, measured: bool = False) -> fmpq:
-    """The exact value of a user's number. A float stands for its shortest decimal.
+    """Return the exact value of a user's number. A float stands for its shortest decimal.
 
     A float with a long decimal is most likely a rounded fraction, so it is refused unless it is
     `measured`: a sample or a point, where any float is meant as it is.
@@ -119,7 +127,7 @@ def rational(value: object, what: str, *, measured: bool = False) -> fmpq:
 
 
 def natural(value: object, what: str) -> int:
-    """A user's whole number that is at least 0."""
+    """Read a whole number that is at least 0."""
     number = rational(value, what, measured=True)
     if number.q != 1 or number < 0:
         shown = value if isinstance(value, float) else number

@@ -55,12 +55,15 @@ _HINTS = {
 
 
 class _Token(NamedTuple):
+    """A word or a sign, with its place in the text."""
+
     kind: str
     start: int
     end: int
 
 
 def _token(match: re.Match[str]) -> _Token:
+    """Return the token for a match. All the spellings of one operator get the same kind."""
     text, kind = match.group(), str(match.lastgroup)
     if kind == "sign":
         kind = _SPELLINGS.get(text, text)
@@ -70,7 +73,7 @@ def _token(match: re.Match[str]) -> _Token:
 
 
 class _Parser:
-    """Precedence climbing. A run of one operator becomes one node, so long sums do not nest."""
+    """A parser by precedence climbing. A run of one operator becomes one node, so long sums do not nest."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -83,6 +86,7 @@ class _Parser:
         return self.tokens[self.place]
 
     def take(self, kind: str | None = None) -> _Token:
+        """Move past the next token and return it. If a kind is given, the token must be of that kind."""
         token = self.next
         if kind and token.kind != kind:
             raise self.unexpected("the end" if kind == "end" else repr(kind))
@@ -90,6 +94,7 @@ class _Parser:
         return token
 
     def unexpected(self, wanted: str) -> ChristoffelError:
+        """Return the error for a next token that is not the one wanted, with a hint if there is one."""
         kind, start, end = self.next
         found = "the end" if kind == "end" else repr(shorten(self.text[start:end], 30))
         near = self.text[max(start - 30, 0) : start + 30]
@@ -99,12 +104,15 @@ class _Parser:
         )
 
     def since(self, start: int) -> tuple[str, int, int]:
+        """Return the origin of a node that runs from `start` to the last token taken."""
         return self.text, start, self.tokens[self.place - 1].end
 
     def nested(self, level: int) -> Node:
+        """Read an expression one level deeper, within the limit on nesting."""
         self.depth += 1
         if self.depth > limit("nesting"):
-            steps = [(token.kind == "(") - (token.kind == ")") for token in self.tokens]
+            # The message names the depth of the whole text, so that raising the limit once is enough.
+            steps = [{"(": 1, ")": -1}.get(token.kind, 0) for token in self.tokens]
             deepest = max(self.depth, int(np.cumsum(steps).max()))
             check_limit("nesting", deepest, f"the expression at position {self.next.start + 1}")
         node = self.expression(level)
@@ -112,6 +120,7 @@ class _Parser:
         return node
 
     def expression(self, lowest: int) -> Node:
+        """Read operands for as long as the operators between them bind at least as tightly as `lowest`."""
         start = self.next.start
         node = self.operand()
         while (level := _LEVELS.get(self.next.kind, 0)) >= lowest:
@@ -126,6 +135,7 @@ class _Parser:
         return node
 
     def power(self, base: Node, start: int) -> Node:
+        """Read the exponent that follows a base, after ^ or as a superscript."""
         token = self.take()
         if token.kind == "^":
             exponent = self.nested(_POWER)
@@ -137,6 +147,7 @@ class _Parser:
         return checked(Node("power", (base, exponent), self.since(start)))
 
     def operand(self) -> Node:
+        """Read a number, a name, a call, a bracket, or an operand with a sign or "not" before it."""
         if self.next.kind not in ("number", "name", "true", "false", "(", "+", "-", "not"):
             raise self.unexpected("a number, a name or a bracket")
         kind, start, end = self.take()
@@ -158,11 +169,12 @@ class _Parser:
         return negated(node, self.since(start)) if kind == "-" else node
 
     def call(self, name: str, start: int) -> Node:
+        """Read the bracketed arguments of the function with this name."""
         kind = name.lower()
         if kind not in _MOST_ARGUMENTS:
-            term = re.match(r"[^)]*\)?", self.text[start : start + 60])
+            opening, bracket, _ = self.text[start : start + 60].partition(")")
             raise ChristoffelError(
-                f"the term {term and term.group()!r} at position {start + 1} is not handled; "
+                f"the term {opening + bracket!r} at position {start + 1} is not handled; "
                 f"an expression may hold {HANDLED}, and a product needs its *"
             )
         self.take("(")
@@ -177,6 +189,7 @@ class _Parser:
         return checked(Node(kind, tuple(args), self.since(start)))
 
     def argument(self, function: str) -> list[Node]:
+        """Read one argument. That of Piecewise is a pair (value, condition), and gives two nodes."""
         if function != "piecewise":
             return [self.nested(_OR)]
         self.take("(")
@@ -188,6 +201,7 @@ class _Parser:
 
 
 def _chain(level: int, operators: list[str], operands: list[Node], origin: tuple[str, int, int]) -> Node:
+    """Return the node for a run of operators of one level, such as a - b + c or 0 <= x <= 1."""
     for operand in operands:
         expect(operand, condition=level < _COMPARE)
     if level == _COMPARE:
@@ -201,23 +215,30 @@ def _chain(level: int, operators: list[str], operands: list[Node], origin: tuple
     return Node(_CHAINS[level], tuple(operands), origin)
 
 
+def _read_tree(value: object, known: Collection[str] | None) -> Node:
+    if isinstance(value, str):
+        parser = _Parser(value)
+        node = parser.expression(_OR)
+        parser.take("end")
+        return node
+    if isinstance(value, sympy.Basic | bool):
+        expr = sympy.S(value) if isinstance(value, bool) else value
+        node = from_sympy(expr)
+        symbols = list(expr.atoms(sympy.Symbol))
+        if isinstance(known, Mapping):
+            symbols += [known.get(symbol.name, symbol) for symbol in symbols]
+        check_one_symbol_per_name(symbols)
+        return node
+    return number(rational(value, "it"), value)
+
+
 def parse(value: object, what: str, known: Collection[str] | None, *, condition: bool = False) -> Node:
-    """Read text, a sympy object or a number. With `known`, any other name is refused."""
+    """Read text, a sympy object or a number into a syntax tree, which is a `condition` or else a value.
+
+    With `known`, any other name is refused. `what` says in a message which input is at fault.
+    """
     try:
-        if isinstance(value, str):
-            parser = _Parser(value)
-            node = parser.expression(_OR)
-            parser.take("end")
-        elif isinstance(value, sympy.Basic | bool):
-            expr = sympy.S(value) if isinstance(value, bool) else value
-            node = from_sympy(expr)
-            own = expr.atoms(sympy.Symbol)
-            declared = (
-                [known.get(symbol.name, symbol) for symbol in own] if isinstance(known, Mapping) else []
-            )
-            check_one_symbol_per_name([*own, *declared])
-        else:
-            node = number(rational(value, "it"), value)
+        node = _read_tree(value, known)
         expect(node, condition=condition)
         for name, place in node.names().items():
             if known is not None and name not in known:

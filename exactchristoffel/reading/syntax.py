@@ -18,33 +18,33 @@ CONDITIONS = frozenset({">=", ">", "and", "or", "not"})
 
 @dataclass(frozen=True)
 class Node:
-    """One operation. `True` is an empty "and", `False` an empty "or".
+    """One operation, with its arguments. `True` is an empty "and", and `False` an empty "or".
 
-    Values: number, name, add, multiply, invert, power, abs, min, max, piecewise (value, condition, ...),
-    step (argument, and the values where it is negative, zero and positive).
-    Conditions: >=, >, and, or, not.
+    The kinds of values are number, name, add, multiply, invert, power, abs, min, max, piecewise and step.
+    The arguments of piecewise are a value, its condition, and so on. Those of step are an expression, and
+    the values where it is negative, zero and positive. The kinds of conditions are >=, >, and, or and not.
     """
 
     kind: str
     args: tuple[Any, ...]
     origin: Any = field(default=None, compare=False)
-    """The sympy object, or (text, start, end)."""
+    """Where the node came from, for messages: a sympy object, or (text, start, end)."""
 
     @property
     def is_condition(self) -> bool:
         return self.kind in CONDITIONS
 
     def names(self) -> dict[str, Node]:
-        """Each name that occurs, with its first occurrence."""
-        found: dict[str, Node] = {}
+        """Return each name that occurs, with its first occurrence."""
+        occurrences: dict[str, Node] = {}
         stack = [self]
         while stack:
             node = stack.pop()
             if node.kind == "name":
-                found.setdefault(node.args[0], node)
+                occurrences.setdefault(node.args[0], node)
             elif node.kind != "number":
                 stack.extend(reversed(node.args))
-        return found
+        return occurrences
 
     def __str__(self) -> str:
         if isinstance(self.origin, tuple):
@@ -74,6 +74,7 @@ def step(function: str, args: Sequence[Node], origin: Any) -> Node:
 
 
 def comparison(operator: str, left: Node, right: Node, origin: Any) -> Node:
+    """Return a comparison, written with >= and > alone."""
     if operator in ("==", "!="):
         equal = Node("and", (Node(">=", (left, right), origin), Node(">=", (right, left), origin)), origin)
         return equal if operator == "==" else Node("not", (equal,), origin)
@@ -96,6 +97,7 @@ _SYMPY_KINDS = {
 
 
 def from_sympy(expr: Any, depth: int = 0) -> Node:
+    """Return the syntax tree of a sympy expression or condition."""
     check_limit("nesting", depth // 2, "the expression")
     if isinstance(expr, sympy.Poly):
         expr = expr.as_expr()
@@ -109,26 +111,30 @@ def from_sympy(expr: Any, depth: int = 0) -> Node:
         return from_sympy(expr.to_nnf(), depth + 1)
     if isinstance(expr, sympy.sign | sympy.Heaviside):
         return step(type(expr).__name__, [from_sympy(part, depth + 1) for part in expr.args], expr)
+    if isinstance(expr, sympy.Rel):
+        left, right = from_sympy(expr.lhs, depth + 1), from_sympy(expr.rhs, depth + 1)
+        return checked(comparison(expr.rel_op, left, right, expr))
     if isinstance(expr, sympy.Piecewise):
         kind, parts = "piecewise", [part for branch in expr.args for part in branch.args]
-    elif isinstance(expr, sympy.Rel) or type(expr) in _SYMPY_KINDS:
-        kind, parts = _SYMPY_KINDS.get(type(expr), ""), list(expr.args)
+    elif type(expr) in _SYMPY_KINDS:
+        kind, parts = _SYMPY_KINDS[type(expr)], list(expr.args)
     else:
         raise ChristoffelError(
             f"the term {Node('', (), expr)} is not handled; an expression may hold {HANDLED}"
         )
     args = [from_sympy(part, depth + 1) for part in parts]
-    return checked(Node(kind, tuple(args), expr) if kind else comparison(expr.rel_op, args[0], args[1], expr))
+    return checked(Node(kind, tuple(args), expr))
 
 
 def checked(node: Node) -> Node:
-    """The node, if it has conditions and values each where they belong."""
+    """Return the node, if it has conditions and values each where they belong."""
     for i, arg in enumerate(node.args):
         expect(arg, condition=node.kind in ("and", "or", "not") or (node.kind == "piecewise" and i % 2 == 1))
     return node
 
 
 def expect(node: Node, *, condition: bool) -> Node:
+    """Return the node, if it is a condition where one is needed and a value where not."""
     if condition and not node.is_condition:
         raise ChristoffelError(f"{node} is a value, where a condition such as 0 <= x <= 1 is needed")
     if node.is_condition and not condition:
