@@ -7,31 +7,36 @@ from math import comb
 from ..settings import check_limit
 
 Adjacency = list[set[int]]
+"""The neighbours of each of the vertices 0 to d - 1."""
 _MOST_NEIGHBOURS_FOR_FILL = 40
 
 
 def check_edges(count: int) -> None:
+    """Refuse a graph with more edges than the limit on terms."""
     check_limit("terms", count, "the graph, with a term for each edge,")
 
 
 def adjacency(size: int, groups: Iterable[Iterable[int]]) -> Adjacency:
-    """The graph in which each group is a clique."""
+    """Return the graph in which each group is a clique."""
     neighbours: Adjacency = [set() for _ in range(size)]
-    ends = 0
+    listed_neighbours = 0
     for group in set(map(frozenset, groups)):
         check_edges(comb(len(group), 2))
         for vertex in group:
-            ends -= len(neighbours[vertex])
+            listed_neighbours -= len(neighbours[vertex])
             neighbours[vertex] |= group
-            ends += len(neighbours[vertex])
-        check_edges((ends - size) // 2)
+            listed_neighbours += len(neighbours[vertex])
+        check_edges((listed_neighbours - size) // 2)
     for vertex, others in enumerate(neighbours):
         others.discard(vertex)
     return neighbours
 
 
 def maximum_cardinality_order(graph: Adjacency) -> list[int]:
-    """Visit next the vertex with the most visited neighbours (Tarjan and Yannakakis)."""
+    """Order the vertices by always visiting the one with the most visited neighbours (Tarjan and Yannakakis).
+
+    Eliminating them in the reverse order adds no edge if and only if the graph is chordal.
+    """
     weight = [0] * len(graph)
     heap = [(0, vertex) for vertex in range(len(graph))]
     order: dict[int, None] = {}
@@ -47,7 +52,7 @@ def maximum_cardinality_order(graph: Adjacency) -> list[int]:
 
 
 def eliminate(graph: Adjacency, order: Sequence[int]) -> Adjacency:
-    """The graph with the edges that eliminating its vertices in this order adds."""
+    """Return the graph with the edges that eliminating its vertices in this order adds."""
     rank = {vertex: i for i, vertex in enumerate(order)}
     later = [{other for other in others if rank[other] > rank[v]} for v, others in enumerate(graph)]
     filled: Adjacency = [set() for _ in graph]
@@ -66,6 +71,7 @@ def _degree(graph: Adjacency, vertex: int) -> tuple[int, ...]:
 
 
 def _fill(graph: Adjacency, vertex: int) -> tuple[int, ...]:
+    """Return twice the number of edges that eliminating a vertex would add, and then its degree."""
     others = graph[vertex]
     if len(others) > _MOST_NEIGHBOURS_FOR_FILL:  # Counting exactly would make hubs cost cubic time.
         return len(others) ** 2, len(others)
@@ -73,6 +79,7 @@ def _fill(graph: Adjacency, vertex: int) -> tuple[int, ...]:
 
 
 def _greedy_order(graph: Adjacency, cost: Callable[[Adjacency, int], tuple[int, ...]]) -> list[int]:
+    """Return the order that always eliminates a vertex of least cost."""
     graph = [set(others) for others in graph]
     costs = {vertex: cost(graph, vertex) for vertex in range(len(graph))}
     heap = sorted((value, vertex) for vertex, value in costs.items())
@@ -98,14 +105,14 @@ def _greedy_order(graph: Adjacency, cost: Callable[[Adjacency, int], tuple[int, 
 
 
 def _badness(chordal: Adjacency) -> tuple[int, int]:
-    """The largest clique, which sets the cost of inversion, and then the number of edges."""
+    """Return the width, which sets the cost of inversion, and then twice the number of edges."""
     rank = {vertex: i for i, vertex in enumerate(maximum_cardinality_order(chordal))}
     width = max(sum(rank[other] < rank[vertex] for other in others) for vertex, others in enumerate(chordal))
     return width, sum(map(len, chordal))
 
 
 def complete(graph: Adjacency) -> Adjacency:
-    """The graph itself if it is chordal, and otherwise the best of three heuristics."""
+    """Return the graph itself if it is chordal, and otherwise the best of three heuristics."""
     searched = eliminate(graph, maximum_cardinality_order(graph)[::-1])
     if searched == graph:
         return graph

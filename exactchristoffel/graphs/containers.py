@@ -59,6 +59,7 @@ def _matrix_error(finding: str, converter: str) -> ChristoffelError:
 
 
 def _members(group: Any, what: str) -> list[Any]:
+    """Return the vertices of one group, given as text, a set or a sequence."""
     if isinstance(group, str):
         return group.replace(",", " ").split()
     members = list(group) if isinstance(group, Set) else sequence(group, what)
@@ -71,6 +72,7 @@ def _members(group: Any, what: str) -> list[Any]:
 
 
 def _from_neighbours(graph: Mapping[Any, Any]) -> Groups:
+    """Return the vertices and the edges of a mapping from each vertex to its neighbours."""
     neighbours = {}
     for vertex, others in graph.items():
         if hasattr(others, "items") and labelled(others, ()) is not None:
@@ -89,6 +91,7 @@ def _from_neighbours(graph: Mapping[Any, Any]) -> Groups:
 
 
 def _from_list(items: list[Any]) -> Groups:
+    """Return the groups in a list, unless it looks like a matrix or like edges with weights."""
     groups = [_members(item, "each group of a graph") for item in items]
     if _looks_like_a_matrix(groups) and not _are_two_edges(items):
         raise _matrix_error("looks like a matrix", "from_numpy_array")

@@ -15,7 +15,7 @@ V = TypeVar("V", bound=Hashable)
 
 
 def graph_of(vertices: Iterable[V], groups: Iterable[Iterable[V]]) -> nx.Graph:
-    """The graph in which each group is a clique."""
+    """Return the graph in which each group is a clique."""
     graph = nx.Graph()
     graph.add_nodes_from(vertices)
     for group in map(tuple, groups):
@@ -25,18 +25,18 @@ def graph_of(vertices: Iterable[V], groups: Iterable[Iterable[V]]) -> nx.Graph:
 
 
 def components(vertices: Iterable[V], groups: Iterable[Iterable[V]]) -> list[tuple[V, ...]]:
-    """The connected components, in the order of the vertices."""
+    """Return the connected components, in the order of the vertices."""
     union = nx.utils.UnionFind()
     for group in groups:
         union.union(*group)
-    found = defaultdict(list)
+    by_root = defaultdict(list)
     for vertex in vertices:
-        found[union[vertex]].append(vertex)
-    return [tuple(component) for component in found.values()]
+        by_root[union[vertex]].append(vertex)
+    return [tuple(component) for component in by_root.values()]
 
 
 def marginal_groups(groups: Sequence[Names], kept: Names) -> list[Names]:
-    """The interactions that remain among `kept` when the other variables are integrated out."""
+    """Return the interactions that remain among `kept` when the other variables are integrated out."""
     keep = set(kept)
     union = nx.utils.UnionFind()
     for i, group in enumerate(groups):
@@ -48,7 +48,7 @@ def marginal_groups(groups: Sequence[Names], kept: Names) -> list[Names]:
 
 
 def missing_edges(needed: Iterable[Names], given: Iterable[Names]) -> Iterable[tuple[str, str]]:
-    """The pairs that interact in `needed` but not in `given`."""
+    """Yield the pairs that interact in `needed` but not in `given`."""
     holders: dict[str, set[int]] = defaultdict(set)
     for i, group in enumerate(given):
         for name in group:

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from ..errors import ChristoffelError, shorten
 from ..printing.explanation import for_terminal
-from .completion import adjacency, complete, eliminate, maximum_cardinality_order
+from .completion import Adjacency, adjacency, complete, eliminate, maximum_cardinality_order
 
 V = TypeVar("V", bound=Hashable)
 
@@ -20,6 +20,11 @@ class JunctionTree(Generic[V]):
 
     `parents[k]` and `separators[k]` belong to `cliques[k + 1]`. A separator is listed once for each
     edge of the tree, also when it is repeated or empty.
+
+    Attributes:
+        cliques: The vertices of each clique.
+        parents: For each clique but the first, the index of the earlier clique to which it is joined.
+        added_edges: The edges that were added to make the graph chordal.
 
     >>> import exactchristoffel as ec
     >>> tree = ec.junction_tree([("c", "u"), ("c", "v"), ("c", "w")])
@@ -42,12 +47,13 @@ class JunctionTree(Generic[V]):
 
     @cached_property
     def separators(self) -> tuple[tuple[V, ...], ...]:
+        """Return the intersection of each clique but the first with its parent."""
         pairs = zip(self.cliques[1:], (set(self.cliques[parent]) for parent in self.parents))
         return tuple(tuple(vertex for vertex in clique if vertex in parent) for clique, parent in pairs)
 
     @property
     def edges(self) -> tuple[tuple[int, int], ...]:
-        """Pairs of indices into `cliques`, in the order of `separators`."""
+        """Return the edges as pairs of indices into `cliques`, in the order of `separators`."""
         return tuple((parent, k) for k, parent in enumerate(self.parents, 1))
 
     def __repr__(self) -> str:
@@ -57,33 +63,46 @@ class JunctionTree(Generic[V]):
 
 
 def braces(vertices: Iterable[object]) -> str:
+    """Write vertices as a set, such as {x, y}."""
     return "{" + ", ".join(map(str, vertices)) + "}"
+
+
+def _cliques_and_parents(chordal: Adjacency) -> tuple[list[set[int]], list[int]]:
+    """Return the maximal cliques of a chordal graph, and the parent of each but the first.
+
+    In maximum cardinality order, a vertex joins the last clique if its visited neighbours are that whole
+    clique. Otherwise it starts a new one, whose separator they are.
+    """
+    cliques: list[set[int]] = []
+    parents: list[int] = []
+    first_clique_of: dict[int, int] = {}
+    last_clique_with: dict[frozenset[int], int] = {}
+    for vertex in maximum_cardinality_order(chordal):
+        separator = frozenset(other for other in chordal[vertex] if other in first_clique_of)
+        if not cliques:
+            cliques.append(set())
+        elif separator != cliques[-1]:
+            first_holder = max((first_clique_of[other] for other in separator), default=0)
+            # Cliques with one separator form a path, so that no clique gathers many messages.
+            parents.append(last_clique_with.get(separator, first_holder))
+            last_clique_with[separator] = len(cliques)
+            cliques.append(set(separator))
+        cliques[-1].add(vertex)
+        first_clique_of[vertex] = len(cliques) - 1
+    return cliques, parents
 
 
 def build_tree(
     vertices: Sequence[V], groups: Iterable[Iterable[V]], order: Sequence[V] | None = None
 ) -> JunctionTree[V]:
-    """The junction tree of the graph in which each group is a clique."""
+    """Return the junction tree of the graph in which each group is a clique."""
     index = {vertex: i for i, vertex in enumerate(vertices)}
     numbered = [{index[vertex] for vertex in group} for group in groups]
     if any(len(group) == len(vertices) for group in numbered):
         return JunctionTree((tuple(vertices),), ())  # A complete graph needs no list of its edges.
     graph = adjacency(len(vertices), numbered)
     chordal = complete(graph) if order is None else eliminate(graph, [index[vertex] for vertex in order])
-    cliques: list[set[int]] = []
-    parents: list[int] = []
-    home: dict[int, int] = {}
-    last_with: dict[frozenset[int], int] = {}
-    for vertex in maximum_cardinality_order(chordal):
-        separator = frozenset(other for other in chordal[vertex] if other in home)
-        if not cliques or len(separator) < len(cliques[-1]) or separator != cliques[-1]:
-            if cliques:
-                # Cliques with one separator form a path, so that no clique gathers many messages.
-                parents.append(last_with.get(separator, max(map(home.__getitem__, separator), default=0)))
-                last_with[separator] = len(cliques)
-            cliques.append(set(separator))
-        cliques[-1].add(vertex)
-        home[vertex] = len(cliques) - 1
+    cliques, parents = _cliques_and_parents(chordal)
     added = [(i, j) for i, others in enumerate(chordal) for j in sorted(others - graph[i]) if i < j]
     return JunctionTree(
         tuple(tuple(vertices[i] for i in sorted(clique)) for clique in cliques),

@@ -8,7 +8,10 @@ _MOST_LEVELS_UNFOLDED = 8
 
 
 def tree_layout(tree: JunctionTree) -> list[tuple[float, int]]:
-    """(column, row) for each clique, with the root on top. A deep tree is folded into columns, like a snake."""
+    """Return the place (column, row) of each clique, with the root on top.
+
+    Each clique is centred over the leaves below it. A deep tree is folded into columns, like a snake.
+    """
     count = len(tree.cliques)
     leaves, depth = [0] * count, [0] * count
     for parent, child in reversed(tree.edges):

@@ -11,16 +11,17 @@ from .junction_tree import JunctionTree
 
 
 class Separation(NamedTuple):
-    """`given` separates `side` from all other vertices."""
+    """A cut of a graph: the vertices `given` separate those in `side` from all the others."""
 
     side: frozenset[str]
     given: frozenset[str]
 
 
 def graph_separations(vertices: Names, groups: Sequence[Names], first: Names = ()) -> Iterator[Separation]:
-    """The components that minimal separators cut off (Berry, Bordat and Cogis), starting around `first`.
+    """Yield the components that minimal separators cut off (Berry, Bordat and Cogis).
 
     A measure that is conditionally independent across these is so across every separation.
+    The search starts around the vertices `first`.
     """
     graph = graph_of(vertices, groups)
     removals = [frozenset([vertex, *graph[vertex]]) for vertex in dict.fromkeys([*first, *vertices])]
@@ -36,7 +37,7 @@ def graph_separations(vertices: Names, groups: Sequence[Names], first: Names = (
 
 
 def tree_separations(tree: JunctionTree[str]) -> Iterator[Separation]:
-    """Those of Proposition 2.4, one for each edge."""
+    """Yield the separations of Proposition 2.4, one for each edge of the tree."""
     below = [set(clique) for clique in tree.cliques]
     for (parent, child), separator in zip(reversed(tree.edges), reversed(tree.separators)):
         yield Separation(frozenset(below[child].difference(separator)), frozenset(separator))
