@@ -7,7 +7,7 @@ from typing import Any
 
 
 class ChristoffelError(ValueError):
-    """Bad input. Every error that the package raises on purpose derives from this one.
+    """The input is bad. Every error that the package raises on purpose derives from this one.
 
     >>> import exactchristoffel as ec
     >>> try:
@@ -55,11 +55,12 @@ class SingularMatrixError(ChristoffelError):
 
 
 def shorten(text: str, length: int = 80) -> str:
+    """Cut text to at most this length for a message, and mark the cut with dots."""
     return text if len(text) <= length else text[: length - 3] + "..."
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> ChristoffelError:
-    """The error for a name that is not among the known ones, with the nearest of them."""
+    """Return the error for a name that is not among the known ones, with the nearest of them."""
     choices = list(known)
     message = f"unknown {what} {shorten(repr(name))}"
     if not choices:

@@ -38,7 +38,7 @@ _BINARY_FORMATS = {
     b"\x28\xb5\x2f\xfd": ("compressed with Zstandard (.zst)", _UNPACK),
     b"7z\xbc\xaf": ("a 7z archive", _UNPACK),
 }
-"""By a file's first bytes: what it is, and what the user can do."""
+"""The first bytes of some binary formats, each with what the file is and what the user can do."""
 
 
 def _check_path(path: object) -> None:
@@ -48,7 +48,7 @@ def _check_path(path: object) -> None:
 
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` if the block succeeds."""
+    """Yield a path to write to, whose file takes the place of `path` if the block succeeds."""
     _check_path(path)
     try:
         # A device, such as /dev/stdout, must not be replaced.
@@ -73,6 +73,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
 
 
 def write_text(path: FilePath, text: str) -> None:
+    """Write a file in UTF-8. If writing fails, a file that was there stays as it was."""
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
 

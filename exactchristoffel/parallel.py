@@ -1,4 +1,4 @@
-"""Spreads independent work over cores, or over a cluster, with joblib."""
+"""Independent work, spread over cores or over a cluster with joblib."""
 
 import multiprocessing
 import os
@@ -19,7 +19,7 @@ from .settings import current_limits, limits, progress
 T = TypeVar("T")
 
 _SECONDS_THAT_REPAY_WORKERS = 6.0
-"""Of work ahead. Workers that are running already are repaid by a quarter of it."""
+"""Workers are started if this much work lies ahead. A quarter of it is enough if they are running already."""
 _jobs: ContextVar[int] = ContextVar("jobs", default=-1)
 
 
@@ -27,7 +27,9 @@ _jobs: ContextVar[int] = ContextVar("jobs", default=-1)
 def jobs(count: int) -> Iterator[None]:
     """Use at most this many processes inside a `with` block.
 
-    The default, -1, is the `n_jobs` of `joblib.parallel_config`, or else all cores.
+    Args:
+        count: The number of processes. With -1, which also holds outside any block, it is the `n_jobs` of
+            `joblib.parallel_config`, or else the number of cores.
 
     >>> import exactchristoffel as ec
     >>> with ec.jobs(1):
@@ -44,7 +46,7 @@ def jobs(count: int) -> Iterator[None]:
 
 
 def _follow_parent(parent: int) -> None:
-    """Ctrl-C is the parent's business, and ends it at once. Its workers must not outlive it."""
+    """Make a worker ignore Ctrl-C, which is the parent's business, and end when the parent does."""
 
     def watch() -> None:
         starter = multiprocessing.parent_process()
@@ -61,12 +63,13 @@ def _follow_parent(parent: int) -> None:
 
 
 def _in_worker(function: Callable[..., T], arguments: Sequence[Any], sizes: dict[str, int]) -> T:
+    """Run one task under the parent's size limits, without starting further workers."""
     with jobs(1), limits(**sizes):
         return function(*arguments)
 
 
 def _processes() -> int:
-    """The number of processes that the user allows, as joblib counts them."""
+    """Return the number of processes that the user allows, as joblib counts them."""
     backend, configured = get_active_backend()
     if getattr(backend, "uses_threads", False):
         return 1  # FLINT holds the interpreter's lock, so threads would only wait for each other.
@@ -76,6 +79,7 @@ def _processes() -> int:
 
 
 def _in_workers(function: Callable[..., T], tasks: Sequence[Sequence[Any]]) -> Iterator[T]:
+    """Yield the results of the tasks in order, from a pool of workers."""
     start_method = multiprocessing.get_start_method(allow_none=True)
     try:
         pool = joblib.Parallel(
@@ -92,19 +96,21 @@ def _in_workers(function: Callable[..., T], tasks: Sequence[Sequence[Any]]) -> I
 
 
 def spread(function: Callable[..., T], tasks: Sequence[Sequence[Any]], label: str) -> Iterable[T]:
-    """The function of each task's arguments, in order. Tasks should take about equally long.
+    """Apply the function to each task's arguments, in order. Tasks should take about equally long.
 
     They run here until their pace shows that the rest repays starting workers. The clock decides only
     where a task runs, never what it returns.
     """
 
     def results() -> Iterator[T]:
-        start, running = time.perf_counter(), multiprocessing.active_children()
+        start = time.perf_counter()
+        threshold = _SECONDS_THAT_REPAY_WORKERS
+        if multiprocessing.active_children():
+            threshold /= 4
         for done, arguments in enumerate(tasks):
             left = len(tasks) - done
-            ahead = (time.perf_counter() - start) * left / done if done else 0
-            repaid = left > 1 and ahead >= _SECONDS_THAT_REPAY_WORKERS / (4 if running else 1)
-            if repaid and _processes() != 1:
+            seconds_ahead = (time.perf_counter() - start) * left / done if done else 0
+            if left > 1 and seconds_ahead >= threshold and _processes() != 1:
                 yield from _in_workers(function, tasks[done:])
                 return
             yield function(*arguments)

@@ -34,7 +34,11 @@ _limits: ContextVar[Mapping[str, int]] = ContextVar("limits", default=DEFAULT_LI
 def limits(**changes: int) -> Iterator[None]:
     """Change size limits inside a `with` block.
 
-    The limits are `nesting`, `depth`, `degree`, `digits`, `terms`, `megabytes`, `rows`, `pieces` and `vertices`.
+    A job that would pass a limit raises a `LimitError`, which names the limit and the size asked for.
+
+    Args:
+        **changes: A positive integer for each limit to change. The limits are `nesting`, `depth`, `degree`,
+            `digits`, `terms`, `megabytes`, `rows`, `pieces` and `vertices`.
 
     >>> import exactchristoffel as ec
     >>> with ec.limits(degree=5000):
@@ -58,6 +62,7 @@ def current_limits() -> dict[str, int]:
 
 
 def limit(name: str) -> int:
+    """Return the value of the named limit that is in force."""
     return _limits.get()[name]
 
 
@@ -82,7 +87,7 @@ _Bar.set_lock(threading.RLock())
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
-    """The items, with a bar on a terminal's standard error once they have taken a second."""
+    """Return the items, with a bar on a terminal's standard error once they have taken a second."""
     try:
         on_terminal = sys.stderr.isatty()
     except (AttributeError, ValueError):  # It is None, a bare writer, or closed.
