@@ -1,4 +1,4 @@
-"""From the options to a model, a function and points."""
+"""How the options become a model, a function and points."""
 
 import re
 from argparse import Namespace
@@ -10,10 +10,11 @@ from ..files import read_text
 from ..formats.model import Model, read_example, read_model
 from ..functions.build import rational_christoffel
 from ..functions.function import ChristoffelFunction
-from ..measures.kinds.sample_tables import empirical
+from ..measures.kinds.samples import empirical
 
 
-def assignments(items: list[str]) -> dict[object, object]:
+def assignments(items: list[str]) -> dict[str, str]:
+    """Return the values in options such as "a=1,b=2", by name."""
     pairs = [item.partition("=") for group in items for item in group.split(",")]
     for name, sign, _ in pairs:
         if not sign:
@@ -22,10 +23,13 @@ def assignments(items: list[str]) -> dict[object, object]:
     return {name.strip(): value for name, _, value in pairs}
 
 
-def point_of(text: str) -> object:
+def point_of(text: str) -> dict[str, str] | list[str]:
+    """Return the entries of a point that is written as "1/2,0", "(1/2 0)" or "x=1/2,y=0"."""
     if text[:1] + text[-1:] in ("()", "[]"):
         text = text[1:-1]
-    return assignments([text]) if "=" in text else text.split("," if "," in text else None)
+    if "=" in text:
+        return assignments([text])
+    return text.split(",") if "," in text else text.split()
 
 
 def _holds_samples(path: Path) -> bool:
@@ -39,6 +43,7 @@ def _holds_samples(path: Path) -> bool:
 
 
 def model_of(options: Namespace) -> Model:
+    """Return the model that the options name, with the graph of --graph and the values of --set."""
     keys = ("columns", "weights", "missing", "totals", "header", "separator", "decimal")
     samples = {key: vars(options)[key] for key in keys if vars(options)[key]}
     if options.example is None and _holds_samples(Path(options.model)):
@@ -47,13 +52,15 @@ def model_of(options: Namespace) -> Model:
         raise ChristoffelError(f"--{next(iter(samples))} is for a CSV file; in a model file it is a key")
     else:
         model = read_model(options.model) if options.example is None else read_example(options.example)
-    if text := getattr(options, "graph", None):
+    text = getattr(options, "graph", None)
+    if text:
         groups = [[name.strip() for name in group.split(",")] for group in text.split(";") if group.strip()]
         model = model._replace(graph=groups if "," in text or ";" in text else text)
     return model._replace(measure=model.measure.subs(assignments(options.set)))
 
 
 def gamma_of(model: Model, options: Namespace) -> ChristoffelFunction:
+    """Return the rational Christoffel function of a model, for the degree and the basis in the options."""
     return rational_christoffel(
         model.measure,
         options.n,

@@ -4,14 +4,16 @@ This is the one list of them. Each name here becomes a function of `exactchristo
 """
 
 from .affine import affine_image
-from .classical import ball, chebyshev, dirichlet, jacobi, legendre
+from .classical.ball import ball
+from .classical.dirichlet import dirichlet
+from .classical.jacobi import chebyshev, jacobi, legendre
 from .density import measure
 from .mixtures import mixture
 from .moments import from_moments
 from .normal import gaussian
 from .products import product
 from .reweighting import reweighted
-from .sample_tables import empirical
+from .samples import empirical
 from .shapes import convex_hull, histogram, polygon
 
 __all__ = [

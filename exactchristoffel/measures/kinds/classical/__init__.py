@@ -1,0 +1,1 @@
+"""Classical weights, whose moments have closed forms."""
