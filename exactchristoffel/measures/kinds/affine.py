@@ -1,4 +1,4 @@
-"""New sources from old: products, mixtures and affine images."""
+"""The law of u = A x + b, where x has a given law. A moment of u is the mean of the polynomial (A x + b)^α."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -17,6 +17,7 @@ from ...graphs.interactions import marginal_groups
 from ...printing.text import polynomial_text
 from ...reading.expressions import read_polynomial
 from ...reading.names import declare
+from ...reading.types import Expression
 from ..combining import shared_parameters, variables_of
 from ..formulas import Cases, NoDensityError, plain_expr
 from ..measure import Measure, all_symbols, check_measure, source_of
@@ -49,9 +50,11 @@ class Affine(Source):
         images = [self.images[name] for name in names]
         old = tuple(dict.fromkeys(name for image in images for name in image.degrees))
         terms = [expand(zip(images, exponent), "a moment of the image").terms(old) for exponent in exponents]
-        needed = list(dict.fromkeys(exponent for own in terms for exponent in own))
+        needed = list(dict.fromkeys(exponent for expansion in terms for exponent in expansion))
         table = dict(zip(needed, self.base.moments(old, needed)))
-        return [total(value * table[exponent] for exponent, value in own.items()) for own in terms]
+        return [
+            total(value * table[exponent] for exponent, value in expansion.items()) for expansion in terms
+        ]
 
     def mass(self) -> sympy.Expr:
         return self.base.mass()
@@ -89,8 +92,12 @@ class Affine(Source):
         return Affine(self.base.subs(values), self.images)
 
 
-def affine_image(measure: Measure, images: Any) -> Measure:
-    """The law of new variables, given as a mapping to affine expressions in the old (compare equation (5)).
+def affine_image(measure: Measure, images: Mapping[Any, Expression]) -> Measure:
+    """Return the law of new variables that are affine functions of the old (compare equation (5)).
+
+    Args:
+        measure: The law of the old variables.
+        images: A mapping from the name of each new variable to its expression in the old.
 
     >>> import exactchristoffel as ec
     >>> ec.affine_image(ec.legendre("x y"), {"u": "x + y", "v": "x - y + 1"}).moment((2, 1))
@@ -98,7 +105,8 @@ def affine_image(measure: Measure, images: Any) -> Measure:
     """
     if not hasattr(images, "items"):
         raise ChristoffelError(f'expected a mapping such as {{"u": "x + y"}}, not {shorten(repr(images))}')
-    old, new = variables_of(check_measure(measure)), declare(list(images), "the new variables")
+    old = variables_of(check_measure(measure))
+    new = declare(list(images), "the new variables")
     symbols = all_symbols(new, shared_parameters([measure]))
     polys = {
         name: read_polynomial(image, f"the image {name}", old) for name, image in zip(new, images.values())

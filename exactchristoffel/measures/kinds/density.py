@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -25,6 +25,7 @@ from ...reading.flags import read_flag
 from ...reading.names import declare
 from ...reading.parser import parse
 from ...reading.syntax import Node, number
+from ...reading.types import Condition, Expression, NameList
 from ..formulas import Cases, NoDensityError, cases_of, fibre_integral, plain_expr, product_of
 from ..markov.independence import true_groups
 from ..measure import Measure, all_symbols
@@ -33,33 +34,42 @@ from ..source import Positivity, Source, shared_out
 from ..typed import Assumptions, Typed
 
 _SLACK = fmpq(1, 10**400)
+"""By how much inequalities are widened, to tell a thin support from an empty one."""
 
 
 def _read(variables: Names, support: Sequence[Region], density: Node, reader: RegionReader) -> Factored:
+    """Return a parsed density on a support as factors, with its curved parts in blocks."""
     factored = factor_density(variables, support, density, reader)
-    if factored is None or (factored := with_blocks(variables, factored, reader)) is None:
+    if factored is not None:
+        factored = with_blocks(variables, factored, reader)
+    if factored is None:
         raise _NoVolumeError
     return factored
 
 
-def _cases(model: Elimination, names: Names) -> Cases:
-    blocks = [block for block in model.blocks if not set(block.names).isdisjoint(names)]
+def _cases(elimination: Elimination, names: Names) -> Cases:
+    """Return the formula of the marginal density of some variables of one connected component."""
+    blocks = [block for block in elimination.blocks if not set(block.names).isdisjoint(names)]
     unit = sympy.Mul(*(block.unit for block in blocks))
-    mass = plain_expr(model.mass) * unit
-    whole = len(names) == len(model.variables) and all(len(term.pieces) == 1 for term in model.terms)
+    mass = plain_expr(elimination.mass) * unit
+    whole = len(names) == len(elimination.variables) and all(
+        len(term.pieces) == 1 for term in elimination.terms
+    )
     if whole:  # The factors stay apart, as those of a long chain must.
-        box = [Piece(model.box_of(names), ONE)]
+        box = [Piece(elimination.box_of(names), ONE)]
         return product_of(
-            [[(1 / mass, True)], cases_of(box), *(cases_of(term.pieces) for term in model.terms)]
+            [[(1 / mass, True)], cases_of(box), *(cases_of(term.pieces) for term in elimination.terms)]
         )
-    pieces = multiply([model.marginal(names), *(block.pieces for block in blocks)])
+    pieces = multiply([elimination.marginal(names), *(block.pieces for block in blocks)])
     leaving = [name for block in blocks for name in block.names if name not in names]
     if not leaving:
-        return product_of([[(1 / unit, True)], cases_of(pieces, model.mass)])
+        return product_of([[(1 / unit, True)], cases_of(pieces, elimination.mass)])
     if len(leaving) > 1:
         raise NoDensityError("only one variable of a typed curved set can be integrated out; see ec.ball")
     parts = [fibre_integral(polynomials(cell), value, leaving[0]) for cell, value in pieces]
-    return [(sympy.piecewise_fold(parts[0] / mass) if len(parts) == 1 else sympy.Add(*parts) / mass, True)]
+    if len(parts) == 1:
+        return [(sympy.piecewise_fold(parts[0] / mass), True)]
+    return [(sympy.Add(*parts) / mass, True)]
 
 
 class FactoredDensity(Source):
@@ -70,24 +80,37 @@ class FactoredDensity(Source):
     def __init__(self, variables: Names, factored: Factored) -> None:
         self.variables, self._factored = variables, factored
         self.models = build_models(variables, factored)
-        self.model_of = {name: model for model in self.models for name in model.variables}
-        if not all(model.belief(0) for model in self.models):
+        self.elimination_of = {
+            name: elimination for elimination in self.models for name in elimination.variables
+        }
+        if not all(elimination.belief(0) for elimination in self.models):
             raise _NoVolumeError
-        self.total = Poly.of(product([factored.constant, *(model.mass for model in self.models)]))
+        self.total = Poly.of(product([factored.constant, *(elimination.mass for elimination in self.models)]))
         limits = (condition for block in factored.blocks for condition in block.conditions)
         self.conditions = tuple(dict.fromkeys(c for c in (*limits, self.total) if c.degrees))
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
-        parts = [(own, partial(model.integrals, own)) for model, own in shared_out(names, self.model_of)]
+        parts = [
+            (part_names, partial(elimination.integrals, part_names))
+            for elimination, part_names in shared_out(names, self.elimination_of)
+        ]
         return product_moments(parts, names, exponents)
 
     def pieces(self, names: Names) -> Pieces | None:
-        if any(name in self.model_of[name].block_of for name in names):
+        if any(name in self.elimination_of[name].block_of for name in names):
             return None
-        return multiply(model.marginal(own) for model, own in shared_out(names, self.model_of))
+        return multiply(
+            elimination.marginal(part_names)
+            for elimination, part_names in shared_out(names, self.elimination_of)
+        )
 
     def cases(self, names: Names) -> Cases:
-        return product_of([_cases(model, own) for model, own in shared_out(names, self.model_of)])
+        return product_of(
+            [
+                _cases(elimination, part_names)
+                for elimination, part_names in shared_out(names, self.elimination_of)
+            ]
+        )
 
     def mass(self) -> sympy.Expr:
         return plain_expr(self.total) * sympy.Mul(*(block.unit for block in self._factored.blocks))
@@ -112,24 +135,24 @@ class FactoredDensity(Source):
         return groups
 
     def _surroundings(self, scope: Names) -> Cell:
-        """A box around the support. Unlike the support itself, it couples no variables."""
-        model = self.model_of[scope[0]]
-        cells = [cell for cell, _ in model.belief(model.home(scope))]
+        """Return a box around the support. Unlike the support itself, it couples no variables."""
+        elimination = self.elimination_of[scope[0]]
+        cells = [cell for cell, _ in elimination.belief(elimination.home(scope))]
         return SPACE.union(*(interval(name, *hull(extent(cell, name) for cell in cells)) for name in scope))
 
 
 class _NoVolumeError(Exception):
-    pass
+    """The density is 0 almost everywhere. `TypedDensity` finds the cause and tells the user."""
 
 
 def _has_volume(variables: Names, support: Sequence[Region], reader: RegionReader) -> bool:
     try:
-        models = build_models(variables, _read(variables, support, number(1), reader))
+        eliminations = build_models(variables, _read(variables, support, number(1), reader))
     except _NoVolumeError:
         return False
     except ChristoffelError:  # Only a set with volume is found to be unbounded or not handled.
         return True
-    return all(model.belief(0) for model in models)
+    return all(elimination.belief(0) for elimination in eliminations)
 
 
 class TypedDensity(FactoredDensity):
@@ -170,18 +193,21 @@ def typed_measure(
     cells: Sequence[Cell] | None = None,
 ) -> Measure:
     """Return the measure with a user's density, where the conditions hold and, if given, within disjoint cells."""
-    extra = declare(parameters, "the parameters", [*conditions, density])
-    known = all_symbols(variables, extra)
+    parameter_symbols = declare(parameters, "the parameters", [*conditions, density])
+    known = all_symbols(variables, parameter_symbols)
     assumptions = Assumptions(known.values(), [*conditions, density])
     support: list[Region] = [
         parse(condition, "the support", known, condition=True) for condition in conditions
     ]
-    support += assumptions.on_parameters(extra)
+    support += assumptions.on_parameters(parameter_symbols)
     if cells is not None:
         support.append(cells)
     function = parse(density, "the density", known)
     typed = Typed(
-        support, function, RegionReader(tuple(extra), {}), read_flag(assume_nonnegative, "assume_nonnegative")
+        support,
+        function,
+        RegionReader(tuple(parameter_symbols), {}),
+        read_flag(assume_nonnegative, "assume_nonnegative"),
     )
     try:
         with context(after=assumptions.hint):
@@ -193,18 +219,21 @@ def typed_measure(
 
 
 def measure(
-    variables: object,
-    support: object = (),
-    density: object = 1,
-    parameters: object = None,
+    variables: NameList,
+    support: Condition | Iterable[Condition] | None = (),
+    density: Expression = 1,
+    parameters: NameList | None = None,
     *,
     assume_nonnegative: bool = False,
 ) -> Measure:
-    """The measure with this density on this support, normalised to mass 1 (section 2.2).
+    """Return the measure with this density on this support, normalised to mass 1 (section 2.2).
 
-    `support` is a condition or a list of conditions that all hold. `density` is a piecewise polynomial
-    in the variables and the declared `parameters`. Each is text or a sympy object. A density whose sign
-    is not decided is refused, unless you vouch for it with `assume_nonnegative=True`.
+    Args:
+        variables: The names of the variables.
+        support: A condition, or a list of conditions that all hold, as text or as sympy objects.
+        density: A piecewise polynomial in the variables and the parameters, as text or as a sympy object.
+        parameters: The names of the parameters.
+        assume_nonnegative: Vouch for a density whose sign is not decided, which is otherwise refused.
 
     >>> import exactchristoffel as ec
     >>> hourglass = ec.measure("x y", support="abs(x) <= abs(y) <= 1")

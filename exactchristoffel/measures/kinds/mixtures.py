@@ -1,6 +1,6 @@
-"""A weighted sum of measures in the same variables."""
+"""The mixture w_1 μ_1 + ... + w_m μ_m of probability measures in the same variables."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import sympy
 from flint import fmpq
@@ -14,6 +14,7 @@ from ...printing.text import polynomial_text
 from ...reading.containers import sequence
 from ...reading.expressions import read_polynomial
 from ...reading.names import declare
+from ...reading.types import Expression, NameList
 from ..combining import read_measures, shared_parameters, variables_of
 from ..formulas import Cases, piecewise, plain_expr
 from ..measure import Measure, all_symbols, source_of
@@ -22,7 +23,7 @@ from ..source import Positivity, Source, polyhedral_cases
 
 
 class Mixture(Source):
-    """The sum of weight times probability measure."""
+    """A sum of probability measures, each times its weight."""
 
     def __init__(self, variables: Names, parts: Sequence[tuple[Poly, Source]]) -> None:
         for weight, _ in parts:
@@ -42,11 +43,14 @@ class Mixture(Source):
             self.positivity = max(part.positivity for _, part in self.parts)
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
-        sums, below = [fmpq(0)] * len(exponents), fmpq(1)
+        # Each part is divided by its mass. The sums stay polynomials, over the product of these masses.
+        sums = [fmpq(0)] * len(exponents)
+        denominator = fmpq(1)
         for weight, part in self.parts:
             values = part.moments(names, exponents)
-            sums = [old * values[0] + new * below * weight.scalar() for old, new in zip(sums, values)]
-            below = below * values[0]
+            mass = values[0]
+            sums = [old * mass + new * denominator * weight.scalar() for old, new in zip(sums, values)]
+            denominator = denominator * mass
         return sums
 
     def mass(self) -> sympy.Expr:
@@ -77,29 +81,38 @@ class Mixture(Source):
         )
 
 
-def mixture(measures: object, weights: object = None, parameters: object = None) -> Measure:
-    """The sum of weight times measure, each with mass 1 (section 2.3). Weights are equal by default.
+def mixture(
+    measures: Iterable[Measure],
+    weights: Iterable[Expression] | None = None,
+    parameters: NameList | None = None,
+) -> Measure:
+    """Return the weighted sum of measures, each of which is first normalised to mass 1 (section 2.3).
+
+    Args:
+        measures: Measures in the same variables.
+        weights: A nonnegative weight for each measure. By default they are equal.
+        parameters: The names of the parameters in the weights.
 
     >>> import exactchristoffel as ec
     >>> ec.mixture([ec.legendre("x"), ec.chebyshev("x")], ["1 - t", "t"], parameters="t").moment(2)
     t/6 + 1/3
     """
     parts = read_measures(measures)
-    values = (
-        [sympy.Rational(1, len(parts))] * len(parts) if weights is None else sequence(weights, "the weights")
-    )
+    if weights is None:
+        weights = [sympy.Rational(1, len(parts))] * len(parts)
+    values = sequence(weights, "the weights")
     if len(values) != len(parts):
         raise ChristoffelError(f"there are {len(parts)} measures but {len(values)} weights")
-    variables, extra = (
-        variables_of(parts[0]),
-        shared_parameters(parts, declare(parameters, "the parameters", values)),
-    )
+    variables = variables_of(parts[0])
+    parameter_symbols = shared_parameters(parts, declare(parameters, "the parameters", values))
     for part in parts:
-        if odd := variables.keys() ^ variables_of(part).keys():
+        unshared = variables.keys() ^ variables_of(part).keys()
+        if unshared:
             raise ChristoffelError(
-                f"the measures of a mixture need the same variables; not all have {min(odd)}"
+                f"the measures of a mixture need the same variables; not all have {min(unshared)}"
             )
     pairs = [
-        (read_polynomial(value, "a weight", extra), source_of(part)) for value, part in zip(values, parts)
+        (read_polynomial(value, "a weight", parameter_symbols), source_of(part))
+        for value, part in zip(values, parts)
     ]
-    return Measure(Mixture(tuple(variables), pairs), all_symbols(variables, extra))
+    return Measure(Mixture(tuple(variables), pairs), all_symbols(variables, parameter_symbols))

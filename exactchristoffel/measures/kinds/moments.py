@@ -1,6 +1,6 @@
 """A measure known only by its moments."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import sympy
@@ -14,12 +14,15 @@ from ...printing.text import polynomial_text
 from ...reading.containers import sequence
 from ...reading.expressions import read_exponent, read_quotient
 from ...reading.names import declare
+from ...reading.types import Expression, NameList
 from ..formulas import plain_symbols
 from ..measure import Measure, all_symbols
 from ..source import Source
 
 
 class KnownMoments(Source):
+    """A source that looks each moment up when it is first needed, and puts in the `values` of parameters."""
+
     knows_graph = False
 
     def __init__(
@@ -31,17 +34,22 @@ class KnownMoments(Source):
     ) -> None:
         self.variables, self.lookup, self.parameters, self.values = variables, lookup, parameters, values
         self._read: dict[Exponent, tuple[Poly, Poly]] = {}
-        top, bottom = self._moment((0,) * len(variables))
-        if not (mass := top * bottom).degrees and mass.constant <= 0:
+        numerator, denominator = self._moment((0,) * len(variables))
+        mass = numerator * denominator  # This has the sign of the mass.
+        if not mass.degrees and mass.constant <= 0:
             raise ChristoffelError(
-                f"the moment of 1 is the mass, and must be positive, not {polynomial_text(top)}"
+                f"the moment of 1 is the mass, and must be positive, not {polynomial_text(numerator)}"
             )
-        self.conditions = (mass,) * bool(mass.degrees)
+        if mass.degrees:
+            self.conditions = (mass,)
 
     def _moment(self, exponent: Exponent) -> tuple[Poly, Poly]:
+        """Return the numerator and the denominator of one moment."""
         if exponent not in self._read:
             shown = polynomial_text(monomial(dict(zip(self.variables, exponent))), self.variables)
-            what = f"the moment of {shown}" + f" (exponent {exponent})" * (len(exponent) < 9)
+            what = f"the moment of {shown}"
+            if len(exponent) < 9:
+                what += f" (exponent {exponent})"
             try:
                 value = self.lookup(exponent)
             except LookupError:
@@ -57,8 +65,8 @@ class KnownMoments(Source):
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
         powers = (dict(zip(names, exponent)) for exponent in exponents)
-        pairs = [self._moment(tuple(own.get(name, 0) for name in self.variables)) for own in powers]
-        return [top.scalar() for top in common_form(pairs)[0]]
+        pairs = [self._moment(tuple(power_of.get(name, 0) for name in self.variables)) for power_of in powers]
+        return [numerator.scalar() for numerator in common_form(pairs)[0]]
 
     def mass(self) -> sympy.Expr:
         return Quotient.value(*self._moment((0,) * len(self.variables)), plain_symbols(self.parameters))
@@ -67,11 +75,34 @@ class KnownMoments(Source):
         return KnownMoments(self.variables, self.lookup, self.parameters, {**self.values, **values})
 
 
-def from_moments(variables: object, moments: Any, parameters: object = None) -> Measure:
-    """The measure with these moments μ_α (section 2.3), which is all that the paper assumes.
+def _moment_table(moments: Any, names: Names) -> dict[Exponent, object]:
+    """Return the moments by their exponents, from a mapping or a list."""
+    if not hasattr(moments, "items"):
+        moments = dict(enumerate(sequence(moments, "the moments")))
+    table: dict[Exponent, object] = {}
+    for key, value in moments.items():
+        exponent = read_exponent(key, names)
+        if exponent in table:
+            raise ChristoffelError(f"the moment with the exponent {exponent} is given twice")
+        table[exponent] = value
+    return table
 
-    `moments` maps exponents or monomials to values, or is a function of the tuple of exponents, or for one
-    variable a list. The moment of 1 is the mass. Each moment matrix is proved positive definite before use.
+
+def from_moments(
+    variables: NameList,
+    moments: Mapping[Any, Expression] | Iterable[Expression] | Callable[[Exponent], Expression | None],
+    parameters: NameList | None = None,
+) -> Measure:
+    """Return the measure with these moments μ_α (section 2.3), which is all that the paper assumes.
+
+    The moment of 1 is the mass. Each moment matrix is proved positive definite before use.
+
+    Args:
+        variables: The names of the variables.
+        moments: A mapping from exponents or monomials to values, a function of the tuple of exponents, or for
+            one variable a list. The measure keeps a function, so it can be pickled only if that function itself
+            pickles: one defined at the top level of a module does, and a lambda does not.
+        parameters: The names of the parameters that the moments depend on.
 
     >>> import exactchristoffel as ec, math
     >>> laguerre = ec.from_moments("x", lambda exponent: math.factorial(exponent[0]))
@@ -80,14 +111,8 @@ def from_moments(variables: object, moments: Any, parameters: object = None) -> 
     """
     symbols = declare(variables, "the variables")
     names = tuple(symbols)
-    if not callable(moments):
-        if not hasattr(moments, "items"):
-            moments = dict(enumerate(sequence(moments, "the moments")))
-        table: dict[Exponent, object] = {}
-        for key, value in moments.items():
-            if (exponent := read_exponent(key, names)) in table:
-                raise ChristoffelError(f"the moment with the exponent {exponent} is given twice")
-            table[exponent] = value
-    extra = declare(parameters, "the parameters", () if callable(moments) else table.values())
-    known = all_symbols(symbols, extra)
-    return Measure(KnownMoments(names, moments if callable(moments) else table.get, tuple(extra), {}), known)
+    table = {} if callable(moments) else _moment_table(moments, names)
+    lookup = moments if callable(moments) else table.get
+    parameter_symbols = declare(parameters, "the parameters", table.values())
+    known = all_symbols(symbols, parameter_symbols)
+    return Measure(KnownMoments(names, lookup, tuple(parameter_symbols), {}), known)

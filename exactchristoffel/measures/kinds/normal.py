@@ -1,4 +1,4 @@
-"""The Gaussian, whose graph is that of its precision matrix."""
+"""The Gaussian density, a multiple of exp(-(x - m)ᵀ P (x - m) / 2). Its graph is that of the precision matrix P."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -21,6 +21,7 @@ from ...linalg.matrices import submatrix, times
 from ...reading.containers import are_positions, is_frame
 from ...reading.expressions import read_number
 from ...reading.names import declare, in_order
+from ...reading.types import NameList, PointLike, PointsLike
 from ...settings import check_limit
 from ..formulas import Cases, plain_expr
 from ..measure import Measure, all_symbols
@@ -31,6 +32,8 @@ _STEPS_PER_TERM = 200
 
 
 class Gaussian(Source):
+    """A normal distribution. Its `edges` are the entries of the precision matrix that are not 0."""
+
     positivity = Positivity.DEFINITE
 
     def __init__(
@@ -84,11 +87,20 @@ def _with_both_axes_labelled(matrix: Any) -> Any:
 
 
 def gaussian(
-    variables: object, covariance: object = None, mean: object = None, precision: object = None
+    variables: NameList,
+    covariance: PointsLike | None = None,
+    mean: PointLike | None = None,
+    precision: PointsLike | None = None,
 ) -> Measure:
-    """The normal distribution with a rational covariance or precision matrix, by default the identity.
+    """Return the normal distribution with a rational covariance or precision matrix.
 
     Variables are conditionally independent (Definition 2.1) where the precision matrix has a zero.
+
+    Args:
+        variables: The names of the variables.
+        covariance: A symmetric positive definite matrix. By default it is the identity.
+        mean: A number for each variable, in their order or by name. By default it is 0.
+        precision: The inverse of the covariance, to be given in its place.
 
     >>> import exactchristoffel as ec
     >>> normal = ec.gaussian("x y z", covariance=[[1, 1, 1], [1, 2, 2], [1, 2, 3]])
@@ -105,7 +117,8 @@ def gaussian(
     def vector(values: object, what: str) -> list[fmpq]:
         return [read_number(value, what) for value in in_order(values, names, what)]
 
-    what, given = ("the covariance", covariance) if precision is None else ("the precision", precision)
+    what = "the covariance" if precision is None else "the precision"
+    given = covariance if precision is None else precision
     centre = vector([0] * len(names) if mean is None else mean, "the mean")
     if given is None:
         identity = fmpq_mat([[int(row == column) for column in names] for row in names])
@@ -117,5 +130,6 @@ def gaussian(
         raise ChristoffelError(f"{what} is not symmetric")
     if not is_positive_definite(matrix):
         raise ChristoffelError(f"{what} is not positive definite")
-    pair = (matrix, matrix.inv()) if precision is None else (matrix.inv(), matrix)
-    return Measure(Gaussian(names, centre, *pair), symbols)
+    if precision is None:
+        return Measure(Gaussian(names, centre, covariance=matrix, precision=matrix.inv()), symbols)
+    return Measure(Gaussian(names, centre, covariance=matrix.inv(), precision=matrix), symbols)

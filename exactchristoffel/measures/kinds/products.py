@@ -1,10 +1,9 @@
-"""The product of measures in different variables."""
+"""The product μ_1 ⊗ ... ⊗ μ_m of measures in different variables, whose moments are products of theirs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from itertools import islice
 from itertools import product as choices
-from typing import Any
 
 import sympy
 from flint import fmpq
@@ -23,6 +22,8 @@ from ..source import Source, shared_out
 
 
 class Product(Source):
+    """A product of sources, none of which is itself a product."""
+
     def __init__(self, parts: Sequence[Source]) -> None:
         self.parts: list[Source] = []
         for part in parts:
@@ -32,16 +33,19 @@ class Product(Source):
         self.inherit(*self.parts)
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
-        parts = [(own, partial(part.moments, own)) for part, own in shared_out(names, self.part_of)]
+        parts = [
+            (part_names, partial(part.moments, part_names))
+            for part, part_names in shared_out(names, self.part_of)
+        ]
         return product_moments(parts, names, exponents)
 
     def pieces(self, names: Names) -> Pieces | None:
         asked = shared_out(names, self.part_of)
-        known = [pieces for part, own in asked if (pieces := part.pieces(own))]
+        known = [pieces for part, part_names in asked if (pieces := part.pieces(part_names))]
         return multiply(known) if len(known) == len(asked) else None
 
     def cases(self, names: Names) -> Cases:
-        return product_of([part.cases(own) for part, own in shared_out(names, self.part_of)])
+        return product_of([part.cases(part_names) for part, part_names in shared_out(names, self.part_of)])
 
     def mass(self) -> sympy.Expr:
         return sympy.Mul(*(part.mass() for part in self.parts))
@@ -55,8 +59,8 @@ class Product(Source):
 
     def patches(self, names: Names) -> Iterator[Patch]:
         lists = [
-            list(islice(part.patches(own), limit("terms") + 1))
-            for part, own in shared_out(names, self.part_of)
+            list(islice(part.patches(part_names), limit("terms") + 1))
+            for part, part_names in shared_out(names, self.part_of)
         ]
         check_limit("terms", max(map(len, lists)), "the list of the parts of the support")
         return map(Patch.product, choices(*lists))
@@ -65,17 +69,19 @@ class Product(Source):
         return Product([part.subs(values) for part in self.parts])
 
 
-def product(*measures: Any) -> Measure:
-    """The product measure of equation (2), of measures in different variables.
+def product(*measures: Measure | Iterable[Measure]) -> Measure:
+    """Return the product measure of equation (2).
+
+    Args:
+        measures: Measures in different variables, as separate arguments or in one list.
 
     >>> import exactchristoffel as ec
     >>> cylinder = ec.product(ec.ball("x y"), ec.legendre("z"))
     >>> cylinder.mass, cylinder.moment((2, 0, 2))
     (2*pi, 1/12)
     """
-    parts = read_measures(
-        measures[0] if len(measures) == 1 and not isinstance(measures[0], Measure) else measures
-    )
+    is_one_list = len(measures) == 1 and not isinstance(measures[0], Measure)
+    parts = read_measures(measures[0] if is_one_list else measures)
     check_distinct((name for part in parts for name in variables_of(part)), "the variables of the product")
     variables = {name: symbol for part in parts for name, symbol in variables_of(part).items()}
     return Measure(

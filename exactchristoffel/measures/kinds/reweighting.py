@@ -1,4 +1,7 @@
-"""A probability measure times a polynomial."""
+"""The measure g μ, for a polynomial weight g = Σ g_β x^β. Its moments are Σ g_β μ_(α+β).
+
+Where μ has a density in factors, the factors of g join them, so that g is never expanded.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
@@ -19,6 +22,7 @@ from ...reading.expressions import read_quotient
 from ...reading.flags import read_flag
 from ...reading.names import declare
 from ...reading.parser import parse
+from ...reading.types import Expression, NameList
 from ..combining import shared_parameters, variables_of
 from ..formulas import Cases, NoDensityError, plain_expr, plain_symbols, product_of
 from ..measure import Measure, all_symbols, check_measure, source_of
@@ -30,6 +34,8 @@ from .density import FactoredDensity
 
 
 class Reweighted(Source):
+    """A source times a polynomial weight, which is checked for its sign on the support."""
+
     def __init__(self, base: Source, typed: Typed) -> None:
         self.base, self.typed, self.variables = base, typed, base.variables
         self.parameters = tuple(typed.reader.parameters)
@@ -39,8 +45,10 @@ class Reweighted(Source):
             raise ChristoffelError("the weight is 0, so the measure has mass 0")
         self.weight = weight._replace(box={})
         sign = check_weight(base, self.weight, self.parameters)
-        known = base.factored()
-        self.density = None if known is None else FactoredDensity(self.variables, known.times(self.weight))
+        base_density = base.factored()
+        self.density = (
+            None if base_density is None else FactoredDensity(self.variables, base_density.times(self.weight))
+        )
         mean = self._mean.cancelled()
         if not mean.names and mean({}) <= 0:
             raise ChristoffelError(f"the weight has the mean {mean({})}, which is not positive")
@@ -49,10 +57,11 @@ class Reweighted(Source):
         if sign == Sign.DEPENDS_ON_PARAMETERS:
             self.signed_densities += tuple(self._weighted_patches())
         if mean.names and not typed.function.names().keys().isdisjoint(self.parameters):
-            top, bottom = mean.expanded("the mean of the weight")
-            self.conditions += (top * bottom,)
+            numerator, denominator = mean.expanded("the mean of the weight")
+            self.conditions += (numerator * denominator,)
 
     def _weighted_patches(self) -> Iterator[SignedDensity]:
+        """Yield the weight on each patch of the support, to be checked when the parameters get values."""
         for patch in weight_patches(self.base, self.weight.factors):
             if patch.known or not self.typed.assume_nonnegative:
                 density = patch.weighted(self.weight.constant * patch.region.constant, self.weight.factors)
@@ -60,6 +69,7 @@ class Reweighted(Source):
 
     @cached_property
     def _expanded(self) -> Poly:
+        """The weight as one polynomial."""
         values = [self.weight.constant, *(factor.pieces[0].value for factor in self.weight.factors)]
         return expand(((value, 1) for value in values), "the weight")
 
@@ -78,6 +88,7 @@ class Reweighted(Source):
 
     @property
     def _by_messages(self) -> FactoredDensity | None:
+        """The product density, if its moments can be had by passing messages."""
         return self.density if self.density and not self.density.factored().proportional else None
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
@@ -91,8 +102,12 @@ class Reweighted(Source):
 
     @cached_property
     def _mean(self) -> Quotient:
-        if self._by_messages and (known := self.base.factored()):
-            return Quotient.of(self._by_messages.total, FactoredDensity(self.variables, known).total)
+        """The mean of the weight under the base measure."""
+        if self._by_messages:
+            base_density = self.base.factored()
+            if base_density:
+                base_mass = FactoredDensity(self.variables, base_density).total
+                return Quotient.of(self._by_messages.total, base_mass)
         names = (
             tuple(name for name in self._expanded.degrees if name not in self.parameters)
             or self.variables[:1]
@@ -105,11 +120,15 @@ class Reweighted(Source):
         return self._mean.cancelled().as_expr(plain_symbols(self.parameters))
 
     def pieces(self, names: Names) -> Pieces | None:
-        if self._by_messages and (pieces := self._by_messages.pieces(names)):
-            return pieces
+        if self._by_messages:
+            pieces = self._by_messages.pieces(names)
+            if pieces:
+                return pieces
         extra = self._beyond(names)
-        known = self.base.pieces(names + extra)
-        return known and integrate_out([Piece(cell, value * self._expanded) for cell, value in known], *extra)
+        base_pieces = self.base.pieces(names + extra)
+        if not base_pieces:
+            return base_pieces
+        return integrate_out([Piece(cell, value * self._expanded) for cell, value in base_pieces], *extra)
 
     def cases(self, names: Names) -> Cases:
         polyhedral = polyhedral_cases(self, names)
@@ -120,6 +139,7 @@ class Reweighted(Source):
         return product_of([self.base.cases(names), [(plain_expr(self._expanded) / self.mass(), True)]])
 
     def _beyond(self, names: Names) -> Names:
+        """Return the variables of the weight that are not among these names."""
         return tuple(
             name for name in self._expanded.degrees if name not in names and name not in self.parameters
         )
@@ -132,19 +152,29 @@ class Reweighted(Source):
 
 
 def reweighted(
-    measure: Measure, weight: object, parameters: object = None, *, assume_nonnegative: bool = False
+    measure: Measure,
+    weight: Expression,
+    parameters: NameList | None = None,
+    *,
+    assume_nonnegative: bool = False,
 ) -> Measure:
-    """A polynomial g times the probability measure, as in Proposition 2.8. Its mass is the mean of g.
+    """Return a polynomial g times a probability measure, as in Proposition 2.8. Its mass is the mean of g.
 
-    A weight whose sign on the support is not decided is refused, unless you pass `assume_nonnegative=True`.
+    Args:
+        measure: The measure to reweight.
+        weight: The polynomial g, which must be nonnegative on the support.
+        parameters: The names of any new parameters in the weight.
+        assume_nonnegative: Vouch for a weight whose sign is not decided, which is otherwise refused.
 
     >>> import exactchristoffel as ec
     >>> nu = ec.reweighted(ec.chebyshev("x"), "1 - x^2")
     >>> nu.mass, nu.moment(2)
     (1/2, 1/4)
     """
-    extra = shared_parameters([check_measure(measure)], declare(parameters, "the parameters", [weight]))
-    symbols = all_symbols(variables_of(measure), extra)
+    parameter_symbols = shared_parameters(
+        [check_measure(measure)], declare(parameters, "the parameters", [weight])
+    )
+    symbols = all_symbols(variables_of(measure), parameter_symbols)
     for poly, power in read_quotient(weight, "the weight", symbols).powers:
         if power < 0 and poly.degrees:
             raise ChristoffelError(
@@ -152,9 +182,9 @@ def reweighted(
             )
     assumptions = Assumptions([], [weight])
     typed = Typed(
-        assumptions.on_parameters(extra),
+        assumptions.on_parameters(parameter_symbols),
         parse(weight, "the weight", symbols),
-        RegionReader(tuple(extra), {}),
+        RegionReader(tuple(parameter_symbols), {}),
         read_flag(assume_nonnegative, "assume_nonnegative"),
     )
     source = Reweighted(source_of(measure), typed)

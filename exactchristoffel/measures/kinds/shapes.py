@@ -1,12 +1,13 @@
 """Supports that are awkward as inequalities: polygons, convex hulls and histograms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from itertools import product as choices
 from typing import Any
 
 import sympy
 from flint import fmpq
+from numpy.typing import ArrayLike
 
 from ...algebra.names import Names
 from ...algebra.numbers import common_denominator
@@ -22,6 +23,7 @@ from ...reading.containers import is_collection, is_frame, sequence
 from ...reading.expressions import read_number
 from ...reading.names import declare, in_order
 from ...reading.points import read_points
+from ...reading.types import Expression, NameList, Number, PointsLike
 from ..measure import Measure, all_symbols
 from .density import FactoredDensity, typed_measure
 
@@ -33,7 +35,15 @@ def _corners(item: object) -> list[Any]:
     return list(item.points) if isinstance(item, sympy.Segment) else [item]
 
 
+def _with_corners(points: Any) -> Any:
+    """Replace each sympy polygon or segment in a plain collection of points by its vertices."""
+    if type(points) in (list, tuple, set, frozenset):
+        return [corner for item in points for corner in _corners(item)]
+    return points
+
+
 def _points(points: Any, names: Names, what: str) -> list[tuple[fmpq, ...]]:
+    """Return a user's list of points with exact coordinates."""
     if isinstance(points, sympy.Polygon | sympy.Segment | sympy.Point):
         points = _corners(points)
     with context(f"in {what}: "):
@@ -44,22 +54,31 @@ def _points(points: Any, names: Names, what: str) -> list[tuple[fmpq, ...]]:
 
 
 def polygon(
-    variables: object,
-    vertices: object,
-    holes: object = (),
-    density: object = 1,
-    parameters: object = None,
+    variables: NameList,
+    vertices: PointsLike | sympy.Polygon,
+    holes: Iterable[PointsLike | sympy.Polygon] | sympy.Polygon = (),
+    density: Expression = 1,
+    parameters: NameList | None = None,
     *,
     assume_nonnegative: bool = False,
 ) -> Measure:
-    """The measure on a simple polygon with holes, by its vertices in either direction (a set Ω of section 2.3).
+    """Return the measure on a simple polygon with holes (a set Ω of section 2.3).
+
+    Args:
+        variables: The names of the two variables.
+        vertices: The vertices along the boundary, in either direction.
+        holes: A list of vertices for each hole.
+        density: A piecewise polynomial in the variables and the parameters.
+        parameters: The names of the parameters.
+        assume_nonnegative: Vouch for a density whose sign is not decided, which is otherwise refused.
 
     >>> import exactchristoffel as ec
     >>> ec.polygon("x y", [(0, 0), (4, 0), (4, 4), (2, 2), (0, 4)], holes=[[(1, 1), (2, 1), (1, 2)]]).mass
     23/2
     """
     symbols = declare(variables, "the variables", [density])
-    if len(names := tuple(symbols)) != 2:
+    names = tuple(symbols)
+    if len(names) != 2:
         raise ChristoffelError(f"a polygon needs two variables, not {len(names)}")
     rings = [_points(vertices, names, "the vertices")]
     if isinstance(holes, sympy.Polygon) or is_frame(holes):
@@ -69,14 +88,21 @@ def polygon(
 
 
 def convex_hull(
-    variables: object,
-    points: Any,
-    density: object = 1,
-    parameters: object = None,
+    variables: NameList,
+    points: PointsLike,
+    density: Expression = 1,
+    parameters: NameList | None = None,
     *,
     assume_nonnegative: bool = False,
 ) -> Measure:
-    """The measure on the convex hull of points (a set Ω of section 2.3).
+    """Return the measure on the convex hull of points (a set Ω of section 2.3).
+
+    Args:
+        variables: The names of the variables.
+        points: Points that do not all lie in one hyperplane.
+        density: A piecewise polynomial in the variables and the parameters.
+        parameters: The names of the parameters.
+        assume_nonnegative: Vouch for a density whose sign is not decided, which is otherwise refused.
 
     >>> import exactchristoffel as ec
     >>> ec.convex_hull("x y z", [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1), (0.1, 0.1, 0.1)]).mass
@@ -84,9 +110,8 @@ def convex_hull(
     """
     symbols = declare(variables, "the variables", [density])
     names = tuple(all_symbols(symbols, {}))
-    if type(points) in (list, tuple, set, frozenset):
-        points = [corner for item in points for corner in _corners(item)]
-    rows = [common_denominator([fmpq(1), *point])[0] for point in _points(points, names, "the points")]
+    corners = _points(_with_corners(points), names, "the points")
+    rows = [common_denominator([fmpq(1), *point])[0] for point in corners]
     if not rows:
         raise ChristoffelError("the support is empty: there are no points")
     # The inequalities that hold at all the points form a cone, whose rays are the facets.
@@ -98,20 +123,32 @@ def convex_hull(
 
 
 def _flat_counts(counts: Any, shape: list[int], place: str = "counts") -> list[fmpq]:
+    """Return nested counts as one list, in which the last axis changes fastest."""
     if not shape:
-        if (count := read_number(counts, place, measured=True)) < 0:
+        count = read_number(counts, place, measured=True)
+        if count < 0:
             raise ChristoffelError(f"{place} is negative: {count}")
         return [count]
-    if len(items := sequence(counts, place)) != shape[0]:
+    items = sequence(counts, place)
+    if len(items) != shape[0]:
         raise ChristoffelError(f"{place} has {len(items)} entries, but the edges make {shape[0]} bins")
     return [count for i, item in enumerate(items) for count in _flat_counts(item, shape[1:], f"{place}[{i}]")]
 
 
-def histogram(variables: object, edges: object, counts: object) -> Measure:
-    """The density f (section 2.2) that spreads each count evenly over its bin, as numpy.histogramdd gives them.
+def histogram(
+    variables: NameList,
+    edges: Iterable[Number] | Iterable[Iterable[Number]] | Mapping[Any, Iterable[Number]],
+    counts: ArrayLike | Iterable[Any],
+) -> Measure:
+    """Return the density f (section 2.2) that spreads each count evenly over its bin.
 
-    `edges` has a list for each variable, in their order or by name, or is that list if there is one variable.
-    The axes of `counts` are in the order of the variables.
+    The edges and the counts are as numpy.histogramdd gives them.
+
+    Args:
+        variables: The names of the variables.
+        edges: A list of increasing numbers for each variable, in their order or by name, or just that list if
+            there is one variable.
+        counts: An array of nonnegative numbers, whose axes are in the order of the variables.
 
     >>> import exactchristoffel as ec
     >>> steps = ec.histogram("x", edges=[0, 1, 3], counts=[3, 1])
@@ -130,9 +167,9 @@ def histogram(variables: object, edges: object, counts: object) -> Measure:
     if one_list and not any(map(is_collection, sequence(edges, "the edges"))):
         edges = [edges]
     axes = []
-    for name, own in zip(names, in_order(edges, names, "the edges")):
+    for name, axis_edges in zip(names, in_order(edges, names, "the edges")):
         what = f"the edges of {name}"
-        ends = [read_number(end, what, measured=True) for end in sequence(own, what)]
+        ends = [read_number(end, what, measured=True) for end in sequence(axis_edges, what)]
         if len(ends) < 2 or any(low >= high for low, high in pairwise(ends)):
             raise ChristoffelError(f"{what} must be two or more increasing numbers")
         axes.append([(interval(name, low, high), high - low) for low, high in pairwise(ends)])

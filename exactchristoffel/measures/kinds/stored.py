@@ -21,6 +21,11 @@ from ..source import Positivity, Source, remaining_conditions
 
 @dataclass(eq=False)
 class Stored(Source):
+    """A source that holds a table of moments for each of some sets of variables.
+
+    `total` is the numerator and the denominator of the mass.
+    """
+
     variables: Names
     tables: Mapping[Names, Mapping[Exponent, Scalar]]
     parameters: Names
@@ -32,12 +37,14 @@ class Stored(Source):
     knows_graph = False
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
-        for own in (
-            [names] if names in self.tables else (own for own in self.tables if set(names) <= set(own))
-        ):
-            keys = [tuple(dict(zip(names, exponent)).get(name, 0) for name in own) for exponent in exponents]
-            if all(key in self.tables[own] for key in keys):
-                return [self.tables[own][key] for key in keys]
+        enclosing = (scope for scope in self.tables if set(names) <= set(scope))
+        scopes = [names] if names in self.tables else enclosing
+        for scope in scopes:
+            keys = [
+                tuple(dict(zip(names, exponent)).get(name, 0) for name in scope) for exponent in exponents
+            ]
+            if all(key in self.tables[scope] for key in keys):
+                return [self.tables[scope][key] for key in keys]
         raise ChristoffelError(
             "a saved result holds only the moments of its own matrices, and these are not among them"
         )
@@ -55,8 +62,8 @@ class Stored(Source):
             if density.check(parameters) == Sign.UNDECIDED and not density.assumed:
                 raise UndecidedSignError("the density")
         tables = {
-            n: {e: Poly.of(v).subs(values).scalar() for e, v in table.items()}
-            for n, table in self.tables.items()
+            names: {exponent: Poly.of(moment).subs(values).scalar() for exponent, moment in table.items()}
+            for names, table in self.tables.items()
         }
         for names, table in tables.items():
             if not table[(0,) * len(names)]:
