@@ -1,4 +1,4 @@
-"""Densities as formulas in sympy, in plain Symbols."""
+"""Densities as sympy formulas. They are in plain Symbols, which have a name and no assumptions."""
 
 from collections.abc import Iterable, Sequence
 from itertools import product as choices
@@ -19,6 +19,8 @@ Cases = list[tuple[sympy.Expr, Any]]
 
 
 class NoDensityError(ChristoffelError):
+    """A measure has no density, or none that can be written as a formula."""
+
     def __init__(self, reason: str) -> None:
         super().__init__(f"there is no formula for this density: {reason}")
 
@@ -28,14 +30,17 @@ def plain_symbols(names: Iterable[str]) -> Symbols:
 
 
 def plain_expr(value: Scalar) -> sympy.Expr:
+    """Return a number or a polynomial as a sympy expression in plain Symbols."""
     return Poly.of(value).as_expr(plain_symbols(Poly.of(value).degrees))
 
 
 def where_positive(walls: Iterable[Poly]) -> Any:
+    """Return the condition that no wall is negative. A bound on one variable is solved for that variable."""
     sides = []
     for wall in walls:
         if len(wall.degrees) == wall.degree == 1:
-            variable, end = sympy.Symbol(*wall.degrees), plain_expr(-wall.constant / wall.leading)
+            variable = sympy.Symbol(*wall.degrees)
+            end = plain_expr(-wall.constant / wall.leading)
             sides.append(variable >= end if wall.leading > 0 else variable <= end)
         else:
             sides.append(sympy.Ge(plain_expr(wall), 0, evaluate=False))
@@ -43,6 +48,7 @@ def where_positive(walls: Iterable[Poly]) -> Any:
 
 
 def cases_of(pieces: Pieces, mass: Scalar = 1) -> Cases:
+    """Return the cases of a piecewise polynomial, divided by a mass."""
     symbols = plain_symbols(
         n for poly in (Poly.of(mass), *(value for _, value in pieces)) for n in poly.degrees
     )
@@ -54,6 +60,7 @@ def cases_of(pieces: Pieces, mass: Scalar = 1) -> Cases:
 
 
 def product_of(factors: Sequence[Cases]) -> Cases:
+    """Return the cases of a product, one for each choice of a case from every factor."""
     check_pieces(prod(map(len, factors)))
     return [
         (sympy.Mul(*(value for value, _ in cases)), sympy.And(*(condition for _, condition in cases)))
@@ -62,25 +69,35 @@ def product_of(factors: Sequence[Cases]) -> Cases:
 
 
 def piecewise(cases: Cases) -> sympy.Expr:
+    """Return the cases as one expression."""
     if len(cases) == 1 and cases[0][1] == sympy.true:
         return cases[0][0]
     return sympy.Piecewise(*cases, (0, True), evaluate=False)
 
 
 def fibre_integral(walls: list[Poly], value: Poly, name: str) -> sympy.Expr:
-    """Over one variable of a curved cell, if its limits solve linear or quadratic equations."""
+    """Return the integral of a polynomial over one variable of a curved cell.
+
+    The limits of that variable must solve linear or quadratic equations.
+    """
     lows: list[sympy.Expr] = []
     highs: list[sympy.Expr] = []
     limits = [wall for wall in walls if name in wall.degrees]
     conditions = [where_positive(wall for wall in walls if name not in wall.degrees)]
     for wall in limits:
-        degree, terms = wall.degrees[name], wall.collect([name])
-        if degree > 2 or (leading := terms[(degree,)]).degrees:
+        degree = wall.degrees[name]
+        terms = wall.collect([name])
+        leading = terms[(degree,)]
+        if degree > 2 or leading.degrees:
             raise NoDensityError(f"the limits of {name} are not linear or quadratic")
-        constant, slope = (terms.get((k,), ZERO) / leading.constant for k in (0, 1))
-        if degree == 1:
-            (lows if leading.constant > 0 else highs).append(plain_expr(-constant))
+        constant = terms.get((0,), ZERO) / leading.constant
+        slope = terms.get((1,), ZERO) / leading.constant
+        if degree == 1 and leading.constant > 0:
+            lows.append(plain_expr(-constant))
+        elif degree == 1:
+            highs.append(plain_expr(-constant))
         elif leading.constant > 0:
+            # The wall is positive outside its roots, so the part between them is subtracted.
             others = [other for other in walls if other != wall]
             return fibre_integral(others, value, name) - fibre_integral([*others, -wall], value, name)
         else:
@@ -92,7 +109,9 @@ def fibre_integral(walls: list[Poly], value: Poly, name: str) -> sympy.Expr:
             highs.append(plain_expr(-slope / 2) + radius)
     if not lows or not highs:
         raise NoDensityError(f"the limits of {name} are not linear or quadratic")
-    low, high, primitive = sympy.Max(*lows), sympy.Min(*highs), plain_expr(value.integral(name))
+    low, high = sympy.Max(*lows), sympy.Min(*highs)
+    primitive = plain_expr(value.integral(name))
     ends = [primitive.xreplace({sympy.Symbol(name): end}) for end in (low, high)]
-    conditions += [low <= high] if len(limits) > 1 else []
+    if len(limits) > 1:
+        conditions.append(low <= high)
     return piecewise([(sympy.expand(ends[1] - ends[0]), sympy.And(*conditions))])

@@ -1,4 +1,4 @@
-"""The marginal of any source."""
+"""The marginal of any source, equation (5). Its moments are those of the source in fewer variables."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -15,6 +15,8 @@ from .source import Source
 
 
 class Marginal(Source):
+    """A source of which only some variables are seen."""
+
     def __init__(self, base: Source, variables: Names) -> None:
         self.base: Source = base.base if isinstance(base, Marginal) else base
         self.variables = variables

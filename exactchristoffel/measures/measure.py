@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import networkx as nx
 import sympy
@@ -24,6 +23,7 @@ from ..reading.containers import sequence
 from ..reading.expressions import read_number
 from ..reading.names import by_name, in_order, select
 from ..reading.numbers import natural
+from ..reading.types import ExponentLike, NameList, Values
 from ..settings import check_limit
 from .marginal import Marginal
 from .source import Source
@@ -75,8 +75,11 @@ class Measure:
         """The graphical model (section 2.2) that is read off the density and the support."""
         return graph_of(self.variables, (map(self._symbols.get, group) for group in groups_of(self)))
 
-    def moment(self, exponent: object) -> sympy.Expr:
-        """The mean of x^exponent (section 2.3). The exponent is a sequence, or a mapping that may omit zeros.
+    def moment(self, exponent: ExponentLike) -> sympy.Expr:
+        """Return the mean of x^exponent (section 2.3).
+
+        Args:
+            exponent: A power for each variable, as a sequence or as a mapping that may omit zeros.
 
         >>> import exactchristoffel as ec
         >>> ec.measure("x y", support="0 <= x <= y <= 1").moment({"y": 2})
@@ -84,8 +87,11 @@ class Measure:
         """
         return self.moments([exponent])[0]
 
-    def moments(self, exponents: Iterable[object]) -> list[sympy.Expr]:
-        """Many moments (section 2.3) in one batch, which is much faster than one at a time.
+    def moments(self, exponents: Iterable[ExponentLike]) -> list[sympy.Expr]:
+        """Return many moments (section 2.3) in one batch, which is much faster than one at a time.
+
+        Args:
+            exponents: The exponents, each as `moment` takes it.
 
         >>> import exactchristoffel as ec
         >>> ec.measure("x", support="0 <= x <= 1").moments([1, 2, 3])
@@ -102,8 +108,11 @@ class Measure:
         mass, *values = self._source.moments(tuple(variables[i] for i in axes), asked)
         return [Quotient.value(value, mass, self._symbols) for value in values]
 
-    def marginal(self, variables: object) -> Measure:
-        """The marginal on some variables, equation (5), in the order given.
+    def marginal(self, variables: NameList) -> Measure:
+        """Return the marginal on some variables, equation (5).
+
+        Args:
+            variables: The variables to keep, in the order that the marginal will have.
 
         >>> import exactchristoffel as ec
         >>> ec.measure("x y", support="0 <= x <= y <= 1").marginal("y").moment(1)
@@ -114,21 +123,26 @@ class Measure:
         return Measure(Marginal(self._source, names), all_symbols(kept, {p.name: p for p in self.parameters}))
 
     def density(self) -> sympy.Expr:
-        """The density f of the probability measure, or for a marginal f_A of equation (5), as a sympy Piecewise.
+        """Return the density f of the probability measure, as a sympy Piecewise.
+
+        For a marginal this is f_A of equation (5).
 
         >>> import exactchristoffel as ec
         >>> ec.measure("x y", support="0 <= x <= y <= 1").marginal("y").density()
         Piecewise((2*y, (y >= 0) & (y <= 1)), (0, True))
         """
-        own = {
+        user_symbols = {
             sympy.Symbol(name): symbol
             for name, symbol in self._symbols.items()
             if symbol != sympy.Symbol(name)
         }
-        return density_formula(self._source, self._source.variables).xreplace(own)
+        return density_formula(self._source, self._source.variables).xreplace(user_symbols)
 
-    def subs(self, values: Mapping[Any, object]) -> Measure:
-        """The measure at these values of parameters. Values at which it is no measure are refused.
+    def subs(self, values: Values) -> Measure:
+        """Return the measure at these values of parameters. Values at which it is no measure are refused.
+
+        Args:
+            values: A rational number for each of some parameters.
 
         >>> import exactchristoffel as ec
         >>> nu = ec.measure("x", support="-1 <= x <= 1", density="1 + t*x", parameters="t")
@@ -152,21 +166,21 @@ class Measure:
         )
 
     def __repr__(self) -> str:
-        extra = (
-            f" with the parameters {shorten(', '.join(map(str, self.parameters)))}" if self.parameters else ""
-        )
-        return for_terminal(f"<measure in {shorten(', '.join(self._source.variables))}{extra}>")
+        text = f"measure in {shorten(', '.join(self._source.variables))}"
+        if self.parameters:
+            text += f" with the parameters {shorten(', '.join(map(str, self.parameters)))}"
+        return for_terminal(f"<{text}>")
 
     def _repr_latex_(self) -> str:
         names = latex_names(self._symbols)
-        variables, parameters = (
-            listing([names[s.name] for s in g]) for g in (self.variables, self.parameters)
-        )
+        variables = listing([names[symbol.name] for symbol in self.variables])
+        parameters = listing([names[symbol.name] for symbol in self.parameters])
         extra = rf",\ \text{{with parameters }} {parameters}" if parameters else ""
         return rf"$\mu \text{{ on }} ({variables}) \in \mathbb{{R}}^{{{len(self.variables)}}}{extra}$"
 
 
 def _check_conditions(conditions: Iterable[Poly], relation: str, values: Mapping[str, fmpq]) -> None:
+    """Refuse values at which some condition p > 0, or p >= 0, is false."""
     for condition in conditions:
         value = condition.subs(values)
         if not value.degrees and (value.constant < 0 or (value.constant == 0 and relation == ">")):
@@ -174,6 +188,7 @@ def _check_conditions(conditions: Iterable[Poly], relation: str, values: Mapping
 
 
 def all_symbols(variables: Symbols, parameters: Symbols) -> Symbols:
+    """Return the variables and then the parameters, whose names must all differ."""
     if not variables:
         raise ChristoffelError("a measure needs at least one variable")
     check_distinct([*variables, *parameters], "the variables and parameters")
@@ -181,11 +196,13 @@ def all_symbols(variables: Symbols, parameters: Symbols) -> Symbols:
 
 
 def read_values(values: object, known: Iterable[str]) -> dict[str, fmpq]:
+    """Return a user's values for some of the known parameters, as exact numbers."""
     given = by_name(values, list(known), "parameter")
     return {name: read_number(value, f"the value of {name}") for name, value in given.items()}
 
 
 def check_measure(measure: object) -> Measure:
+    """Return the argument if it is a Measure, and refuse anything else."""
     if not isinstance(measure, Measure):
         raise ChristoffelError(f"expected a measure, as ec.measure makes it, not {shorten(repr(measure))}")
     return measure

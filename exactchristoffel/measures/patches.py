@@ -34,6 +34,7 @@ def sign_block(names: Names, pieces: Pieces, bounds: Cell = SPACE) -> Block:
 
 
 def _cell_at(cell: Cell, values: Mapping[str, Scalar]) -> Cell | None:
+    """Return the cell with values put into its walls, or None if nothing is left of it."""
     if all(values.keys().isdisjoint(constraint.degrees) for constraint in cell):
         return cell
     return cell_where(wall.subs(values) for wall in polynomials(cell))
@@ -68,8 +69,8 @@ class SignedDensity(NamedTuple):
         factored = Factored(
             constant.subs(values),
             [
-                Potential(tuple(new[n] for n in f.scope), _pieces_at(f.pieces, values), f.sign)
-                for f in factors
+                Potential(tuple(new[n] for n in factor.scope), _pieces_at(factor.pieces, values), factor.sign)
+                for factor in factors
             ],
             {new[name]: _cell_at(cell, values) or SPACE for name, cell in box.items()},
             [
@@ -104,17 +105,23 @@ class Patch(NamedTuple):
             return merge([Piece(cell, ONE) for cell, _ in pieces])
 
         cuts = [factor for factor in density.factors if any(cell for cell, _ in factor.pieces)]
-        groups = components(variables, [*(f.scope for f in cuts), *(block.names for block in density.blocks)])
+        groups = components(
+            variables, [*(factor.scope for factor in cuts), *(block.names for block in density.blocks)]
+        )
         asked = set(names)
         tied = dict.fromkeys(name for group in groups if not asked.isdisjoint(group) for name in group)
         region = Factored(
             ONE,
-            [Potential(f.scope, indicator(f.pieces), 1) for f in cuts if f.scope[0] in tied],
+            [
+                Potential(factor.scope, indicator(factor.pieces), 1)
+                for factor in cuts
+                if factor.scope[0] in tied
+            ],
             {name: cell for name, cell in density.box.items() if name in tied},
             [
-                sign_block(b.names, indicator(b.pieces), b.bounds)
-                for b in density.blocks
-                if b.names[0] in tied
+                sign_block(block.names, indicator(block.pieces), block.bounds)
+                for block in density.blocks
+                if block.names[0] in tied
             ],
         )
         return Patch(tuple(tied), region, {name: Poly.variable(name) for name in names})
@@ -152,8 +159,7 @@ class Patch(NamedTuple):
         The region's variables get that as a suffix, so that they differ from those of any other measure in a product.
         """
         renamed = {name: f"{name}{HIDDEN}{owner}" for name in self.variables}
-        variables, region = self.variables, self.region
-        inner = self.images
+        variables, region, inner = self.variables, self.region, self.images
         if renamed:
             variables, region, _ = SignedDensity(variables, region).subs({}, renamed)
             symbols = {old: Poly.variable(new) for old, new in renamed.items()}
@@ -163,12 +169,14 @@ class Patch(NamedTuple):
 
     def weighted(self, constant: Poly, factors: Iterable[Potential]) -> SignedDensity:
         """Return the indicator of the region times a polynomial in the images, given by its factors."""
-        constants, own = [constant], list(self.region.factors)
+        constants, potentials = [constant], list(self.region.factors)
         for factor in factors:
             value = factor.pieces[0].value.subs(self.images)
             scope = tuple(name for name in self.variables if name in value.degrees)
             if scope:
-                own.append(Potential(scope, [Piece(SPACE, value)], factor.sign))
+                potentials.append(Potential(scope, [Piece(SPACE, value)], factor.sign))
             else:
                 constants.append(value)
-        return SignedDensity(self.variables, self.region._replace(constant=product(constants), factors=own))
+        return SignedDensity(
+            self.variables, self.region._replace(constant=product(constants), factors=potentials)
+        )

@@ -165,4 +165,4 @@ def shared_out(names: Names, owners: Mapping[str, T]) -> list[tuple[T, Names]]:
     asked = defaultdict(list)
     for name in names:
         asked[owners[name]].append(name)
-    return [(owner, tuple(own)) for owner, own in asked.items()]
+    return [(owner, tuple(owned)) for owner, owned in asked.items()]

@@ -45,14 +45,18 @@ class Typed:
 
     def parameter_conditions(self, relation: str) -> tuple[Poly, ...]:
         """Return each polynomial p in the parameters for which the support states p > 0, or p >= 0."""
-        parameters, found = {*self.reader.parameters, *self.reader.values}, []
-        regions = [region for region in self.support if isinstance(region, Node)] if parameters else []
+        parameters = {*self.reader.parameters, *self.reader.values}
+        if not parameters:
+            return ()
+        differences = []
+        regions = [region for region in self.support if isinstance(region, Node)]
         for node in (part for region in regions for part in conjuncts(region)):
             if node.kind == relation and node.names().keys() <= parameters:
-                left, right = (self.reader.pieces(SPACE, side) for side in node.args)
+                left = self.reader.pieces(SPACE, node.args[0])
+                right = self.reader.pieces(SPACE, node.args[1])
                 if len(left) == len(right) == 1:
-                    found.append(left[0].value - right[0].value)
-        return tuple(poly for poly in found if poly.degrees)
+                    differences.append(left[0].value - right[0].value)
+        return tuple(poly for poly in differences if poly.degrees)
 
     def positivity(self, sign: Sign, what: str) -> Positivity:
         """Refuse an undecided sign unless the user vouches for it, and return what a proved sign implies."""
@@ -81,6 +85,7 @@ class Assumptions:
         self.signs |= {s.name: -1 for s in self.symbols if s.is_extended_nonpositive}
 
     def _assumption(self, name: str) -> str:
+        """Return the assumption on one name in words, such as "p is positive"."""
         symbol = next(s for s in self.symbols if s.name == name and s.is_extended_real)
         words = ("positive", "negative", "nonnegative", "nonpositive")
         return f"{name} is {next(word for word in words if getattr(symbol, 'is_extended_' + word))}"

@@ -43,15 +43,17 @@ def atoms_of(source: Source, names: Names) -> list[list[fmpq]] | None:
     return [list(column) for column in zip(*rows)] or None
 
 
-def _projection(patch: Patch, olds: Names) -> Pieces | None:
+def _projection(patch: Patch, names: Names) -> Pieces | None:
     """Return pieces that cover the shadow of a patch's region on some of its variables, unless it is curved."""
     region = patch.region
     factors = [*region.factors, *(Potential(block.names, block.pieces) for block in region.blocks)]
-    if len(olds) > _MOST_VARIABLES_PROJECTED or any(curves(cell) for f in factors for cell, _ in f.pieces):
+    if len(names) > _MOST_VARIABLES_PROJECTED or any(curves(cell) for f in factors for cell, _ in f.pieces):
         return None
-    models = build_models(patch.variables, Factored(region.constant, factors, region.box))
-    model_of = {name: model for model in models for name in model.variables}
-    return multiply(model.marginal(own) for model, own in shared_out(olds, model_of))
+    eliminations = build_models(patch.variables, Factored(region.constant, factors, region.box))
+    elimination_of = {name: elimination for elimination in eliminations for name in elimination.variables}
+    return multiply(
+        elimination.marginal(part_names) for elimination, part_names in shared_out(names, elimination_of)
+    )
 
 
 def _image(patch: Patch, names: Names) -> NestedSet | None:

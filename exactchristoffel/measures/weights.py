@@ -18,6 +18,8 @@ _WORK_OF_A_REGION = 200
 
 
 class NegativeWeightError(ChristoffelError):
+    """A weight is negative at a point of the support, which `where` describes."""
+
     def __init__(self, patch: Patch, error: NegativeDensityError) -> None:
         images = {name: Poly.of(image).subs(error.point) for name, image in patch.images.items()}
         self.where = show_point({name: image.constant for name, image in images.items() if not image.degrees})
@@ -36,6 +38,7 @@ def weight_patches(source: Source, factors: Sequence[Potential]) -> Iterator[Pat
 def _on_all_patches(
     source: Source, constant: Poly, factors: Sequence[Potential], parameters: Collection[str]
 ) -> Sign:
+    """Return the least that is known of the sign of a weight on any patch of the support."""
     least, work = Sign.PROVED, 0
     for patch in weight_patches(source, factors):
         work += _WORK_OF_A_REGION if patch.variables else 1
@@ -67,11 +70,11 @@ def check_weight(source: Source, weight: Factored, parameters: Collection[str]) 
     # A product of mixtures has very many patches, of which a single factor meets only a few.
     one_by_one = len(weight.factors) > 1 and len(list(islice(weight_patches(source, weight.factors), 2))) > 1
     for factor in weight.factors:
-        known = factor.sign
-        if not known and one_by_one and factor.pieces[0].value.degrees.keys().isdisjoint(parameters):
-            known = _steady_sign(source, factor)
-        if known:
-            constant = constant * known
+        sign = factor.sign
+        if not sign and one_by_one and factor.pieces[0].value.degrees.keys().isdisjoint(parameters):
+            sign = _steady_sign(source, factor)
+        if sign:
+            constant = constant * sign
         else:
             open_factors.append(factor)
     if not open_factors and not constant.degrees and constant.constant > 0:

@@ -39,6 +39,7 @@ def chow_liu(source: Source) -> list[Names]:
     edges = []
     while best:
         joined = min(best, key=best.__getitem__)
-        edges.append(best.pop(joined)[1])
+        _, edge = best.pop(joined)
+        edges.append(edge)
         best = {j: min(known, link(joined, j)) for j, known in best.items()}
     return [(names[i], names[j]) for i, j in sorted(edges)]

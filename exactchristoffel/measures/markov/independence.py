@@ -1,4 +1,7 @@
-"""Conditional independence (Definition 2.1), decided from piecewise polynomial densities."""
+"""Conditional independence (Definition 2.1), decided from piecewise polynomial densities.
+
+A and B are independent given C if f(a, b, c) f(c) = f(b, c) f(a, c).
+"""
 
 from itertools import combinations
 
@@ -11,7 +14,7 @@ _MOST_PIECES = 100
 
 
 def two_sides(density: Pieces, first: Names, second: Names) -> tuple[Pieces, Pieces] | None:
-    """Those of Definition 2.1, given all the other variables. None if a marginal is infinite."""
+    """Return the two sides of Definition 2.1, given all the other variables, or None if a marginal is infinite."""
     without_first, without_second = integrate_out(density, *first), integrate_out(density, *second)
     rest = integrate_out(without_first, *second)
     if any(unbounded_in(value) for _, value in rest):
@@ -20,7 +23,7 @@ def two_sides(density: Pieces, first: Names, second: Names) -> tuple[Pieces, Pie
 
 
 def differing_piece(left: Pieces, right: Pieces) -> Piece | None:
-    """A cell on which two piecewise polynomials differ, and their difference."""
+    """Return a cell on which two piecewise polynomials differ, with their difference, or None if they agree."""
     return next((piece for piece in overlay([*left, *negated(right)]) if piece.value), None)
 
 
@@ -31,7 +34,7 @@ def _are_independent(density: Pieces, first: str, second: str) -> bool:
 
 
 def true_groups(scope: Names, pieces: Pieces) -> list[Names]:
-    """Smaller groups over which a function factors, although its pieces, such as a union of boxes, hide that.
+    """Return smaller groups over which a function factors, although its pieces hide that, as a union of boxes may.
 
     An edge that lies in one clique alone is removed if its ends are independent given the rest of that
     clique. The graph stays chordal, and the function stays the quotient (7) of its marginals.
@@ -48,9 +51,8 @@ def true_groups(scope: Names, pieces: Pieces) -> list[Names]:
         ]:
             tried.add(untried[0])
             clique, pair = untried[0]
-            if _are_independent(
-                integrate_out(pieces, *(name for name in scope if name not in clique)), *pair
-            ):
+            marginal = integrate_out(pieces, *(name for name in scope if name not in clique))
+            if _are_independent(marginal, *pair):
                 cliques.remove(clique)
                 halves = [tuple(name for name in clique if name != left_out) for left_out in pair]
                 cliques += [half for half in halves if not any(set(half) <= set(other) for other in cliques)]

@@ -17,24 +17,27 @@ _MOST_SEPARATIONS = 20_000
 
 
 class Finding(NamedTuple):
-    """Whether `first` and `second` are independent given `given`. None if that is not decided."""
+    """Whether `first` and `second` are independent given `given`. `holds` is None if that is not decided."""
 
     first: Names
     second: Names
     given: Names
     holds: bool | None
     density: Pieces | None = None
-    """Of these variables, if it gave the answer."""
+    """The density of these variables, if it gave the answer."""
 
 
 def _finding(source: Source, groups: Sequence[Names], separation: Separation, *, whole: bool) -> Finding:
-    """The density is F g(side, given) h(rest, given), where F gathers the factors that cross the separation.
+    """Test the independence across one separation.
 
+    The density is F g(side, given) h(rest, given), where F gathers the factors that cross the separation.
     It splits in two just if its marginal on `given` and the variables of F does, and that marginal is small.
     """
     side, given = separation
     crossing = [
-        g for g in groups if not side.isdisjoint(g) and any(n not in side and n not in given for n in g)
+        group
+        for group in groups
+        if not side.isdisjoint(group) and any(name not in side and name not in given for name in group)
     ]
     kept = set(source.variables) if whole else given.union(*crossing)
     first, second, middle = (
@@ -44,13 +47,17 @@ def _finding(source: Source, groups: Sequence[Names], separation: Separation, *,
     if (crossing or whole) and len(kept) <= _MOST_VARIABLES:
         with suppress(LimitError):
             density = source.pieces(first + second + middle)
-            if density and (sides := two_sides(density, first, second)):
+            sides = two_sides(density, first, second) if density else None
+            if sides:
                 return Finding(first, second, middle, differing_piece(*sides) is None, density)
     return Finding(first, second, middle, None if crossing else True)
 
 
 def findings(source: Source, separations: Iterable[Separation], *, whole: bool = False) -> Iterator[Finding]:
-    """With `whole`, from the joint density alone wherever that can be had, and not from its factors."""
+    """Yield a finding for each separation. If there are too many, a last undecided one stands for the rest.
+
+    With `whole`, they come from the joint density wherever that can be had, and not from its factors.
+    """
     groups = source.groups() if source.knows_graph else [source.variables]
     remaining = iter(separations)
     for separation in islice(remaining, _MOST_SEPARATIONS):

@@ -15,6 +15,7 @@ from .separations import findings
 
 
 def stated_groups(source: Source, graph: object) -> list[Names]:
+    """Return the groups of a user's graph, which may be the word "chow-liu"."""
     if not isinstance(graph, str):
         return read_groups(graph, source.variables)
     if re.sub(r"[\W_]", "", graph.lower()) != "chowliu":
@@ -22,30 +23,40 @@ def stated_groups(source: Source, graph: object) -> list[Names]:
     return chow_liu(source)
 
 
+def _check_markov(source: Source, groups: list[Names], omitted: tuple[str, str]) -> None:
+    """Refuse a graph that omits an interaction, unless it is proved to be a graphical model all the same."""
+    # The way in which the measure was typed may hide an independence.
+    separations = graph_separations(source.variables, groups, omitted)
+    failure = next((finding for finding in findings(source, separations) if not finding.holds), None)
+    if failure is None:
+        return
+    across = (
+        pair
+        for pair in missing_edges(source.groups(), groups)
+        if not set(pair).isdisjoint(failure.first) and not set(pair).isdisjoint(failure.second)
+    )
+    first, second = next(across, omitted)
+    raise ChristoffelError(
+        f"the graph omits the interaction of {first} and {second} in the measure. Add that edge, "
+        "or pass assume_markov=True (--assume-markov) if you mean to use this graph anyway"
+    )
+
+
 def measure_tree(
     measure: Measure, graph: object, order: object, *, assume_markov: bool
 ) -> tuple[JunctionTree[str], bool]:
-    """The tree, and whether its graph is only assumed to be a graphical model of the measure."""
+    """Return the tree, and whether its graph is only assumed to be a graphical model of the measure."""
     source = source_of(measure)
     groups = groups_of(measure) if graph is None else stated_groups(source, graph)
     tree = build_tree(source.variables, groups, read_order(order, source.variables))
     if not source.knows_graph:
         return tree, len(tree.cliques) > 1
-    if graph is None or not (missing := next(iter(missing_edges(source.groups(), groups)), None)):
+    if graph is None:
+        return tree, False
+    omitted = next(iter(missing_edges(source.groups(), groups)), None)
+    if omitted is None:
         return tree, False
     if assume_markov:
         return tree, True
-    # The way in which the measure was typed may hide an independence.
-    separations = graph_separations(source.variables, groups, missing)
-    if not (failure := next((found for found in findings(source, separations) if not found.holds), None)):
-        return tree, False
-    pairs = missing_edges(source.groups(), groups)
-    across = (
-        p for p in pairs if not set(p).isdisjoint(failure.first) and not set(p).isdisjoint(failure.second)
-    )
-    raise ChristoffelError(
-        "the graph omits the interaction of {} and {} in the measure. Add that edge, ".format(
-            *next(across, missing)
-        )
-        + "or pass assume_markov=True (--assume-markov) if you mean to use this graph anyway"
-    )
+    _check_markov(source, groups, omitted)
+    return tree, False
