@@ -17,7 +17,7 @@ Colour: TypeAlias = str | tuple[float, ...]
 FILE_FORMATS = ("png", "svg", "pdf")
 _SHARED_LABELS = ("support", "samples", "density")
 _LEGEND_GAP = 4
-"""Between the legend and the Axes or their title, in points."""
+"""The gap between the legend and the Axes or their title, in points."""
 SQUARE, WIDE = (6.0, 4.8), (10.0, 4.4)
 
 
@@ -32,6 +32,7 @@ def _pyplot() -> Any:
 
 
 def axes(ax: Axes, size: tuple[float, float] = SQUARE) -> Axes:
+    """Return the user's Axes, or else new ones in a figure of this size."""
     if ax is None:
         return _pyplot().subplots(figsize=size, layout="constrained")[1]
     if not isinstance(ax, _pyplot().Axes):
@@ -40,7 +41,9 @@ def axes(ax: Axes, size: tuple[float, float] = SQUARE) -> Axes:
 
 
 def save_figure(path: FilePath, draw: Callable[[], Axes]) -> None:
-    if (suffix := Path(path).suffix.lower()[1:]) not in FILE_FORMATS:
+    """Check the name of a file, then draw a picture and write it there."""
+    suffix = Path(path).suffix.lower()[1:]
+    if suffix not in FILE_FORMATS:
         raise ChristoffelError(
             f"the name of a picture must end in .{', .'.join(FILE_FORMATS)}, unlike {path}"
         )
@@ -51,7 +54,7 @@ def save_figure(path: FilePath, draw: Callable[[], Axes]) -> None:
 
 
 def colour_bar(ax: Axes, colours: object, **options: object) -> None:
-    """A bar with an even scale and round ticks, as high as the Axes whatever their proportions."""
+    """Add a bar with an even scale and round ticks, as high as the Axes whatever their proportions."""
     from matplotlib.ticker import MaxNLocator
 
     ticks = MaxNLocator(8, steps=[1, 2, 5, 10])
@@ -96,7 +99,7 @@ def check_style(label: object, color: object) -> None:
 
 
 def labels(names: Iterable[object]) -> dict[str, str]:
-    """A name that looks like a mathematical one is set as such. Any other stays text."""
+    """Return a label for each name. One that looks mathematical is set as such, and any other stays text."""
     return {
         name: f"${text}$"
         if re.fullmatch(r"([A-Za-z]|\\[A-Za-z]+)(_\{\w+\})?", text)
@@ -106,6 +109,9 @@ def labels(names: Iterable[object]) -> dict[str, str]:
 
 
 def assignment(name: str, value: fmpq, relation: str = "=") -> str:
-    if len(text := str(value)) > 12:
-        text, relation = arb(value).str(6, radius=False), "≈" if relation == "=" else f"{relation} about"
+    """Return a label such as "x = 1/2". A long value is rounded, and the label says so."""
+    text = str(value)
+    if len(text) > 12:
+        text = arb(value).str(6, radius=False)
+        relation = "≈" if relation == "=" else f"{relation} about"
     return f"{name} {relation} {text}"

@@ -25,7 +25,7 @@ _CLEARANCE = 0.045
 
 
 def _fitted(places: dict[Any, Any], left: float) -> dict[Any, np.ndarray]:
-    """In a unit square that starts at `left`."""
+    """Return the places, scaled into a unit square that starts at `left`."""
     points = np.array(list(places.values()), dtype=float)
     spans = np.ptp(points, axis=0)
     middle = points.min(axis=0) + spans / 2
@@ -37,7 +37,7 @@ def _tree_places(tree: JunctionTree) -> list[tuple[float, int]]:
 
 
 def _vertex_places(completed: nx.Graph) -> dict[Any, Any]:
-    """Along a spanning tree, and for a small connected graph then relaxed."""
+    """Place the vertices along a spanning tree, and then relax the places of a small connected graph."""
     order: dict[Any, int] = {}
     parents = []
     for root in completed:
@@ -45,9 +45,8 @@ def _vertex_places(completed: nx.Graph) -> dict[Any, Any]:
             for parent, vertex in [(None, root), *nx.bfs_edges(completed, root)]:
                 parents.append(order.get(parent, len(order) - 1))
                 order[vertex] = len(order)
-    places = dict(
-        zip(order, _tree_places(JunctionTree(tuple((vertex,) for vertex in order), tuple(parents[1:]))))
-    )
+    spanning_tree = JunctionTree(tuple((vertex,) for vertex in order), tuple(parents[1:]))
+    places = dict(zip(order, _tree_places(spanning_tree)))
     if len(places) > _MOST_VERTICES_RELAXED or not nx.is_connected(completed):
         return places
     start = {vertex: (x + 0.3 * np.sin(i), y) for i, (vertex, (x, y)) in enumerate(places.items())}
@@ -55,7 +54,7 @@ def _vertex_places(completed: nx.Graph) -> dict[Any, Any]:
 
 
 def _path(start: np.ndarray, end: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """The flattest arc that keeps clear of the other vertices, which would seem to lie on the edge."""
+    """Return the flattest arc that keeps clear of the other vertices, which would seem to lie on the edge."""
     t = np.linspace(0, 1, 41)[:, None]
     arcs = [start + t * (end - start) + bend * t * (1 - t) * (end - start)[::-1] * (1, -1) for bend in _BENDS]
     others = others[(others != start).any(axis=1) & (others != end).any(axis=1)]
@@ -63,11 +62,14 @@ def _path(start: np.ndarray, end: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 
 def _font_size(ax: Axes, places: Mapping[Any, np.ndarray], texts: Iterable[str], rows: float) -> float:
-    """The largest at which no two boxes overlap. `rows` is the room that a box needs above and below."""
+    """Return the largest font size at which no two boxes overlap. A box needs `rows` of room above and below."""
     points = np.array(list(places.values())) * ax.bbox.size / (2.7, 1.35) * 72 / ax.figure.dpi
     lines = [re.sub(r"\\[A-Za-z]+", "x", re.sub(r"[$_{}]", "", text)).splitlines() for text in texts]
     box = np.array(
-        [0.55 * max(len(line) for own in lines for line in own) + 1, 1.2 * max(map(len, lines)) + rows]
+        [
+            0.55 * max(len(line) for text_lines in lines for line in text_lines) + 1,
+            1.2 * max(map(len, lines)) + rows,
+        ]
     )
     gaps = (np.abs(points[:, None] - points) / box).max(axis=2) + np.eye(len(points)) * 100
     return float(np.clip(gaps.min(), 3, 11))
@@ -76,6 +78,7 @@ def _font_size(ax: Axes, places: Mapping[Any, np.ndarray], texts: Iterable[str],
 def _write_names(
     ax: Axes, tree: JunctionTree, vertices: Mapping[Any, np.ndarray], cliques: Mapping[Any, np.ndarray]
 ) -> None:
+    """Write the names of the vertices and the cliques, and those of the separators if there is room."""
     names = labels(vertices)
 
     def listed(group: Sequence[Any]) -> str:
@@ -95,27 +98,31 @@ def _write_names(
         facecolor="lightyellow",
     )
     texts = list(map(listed, tree.cliques))
-    roomy = _font_size(ax, cliques, texts, 3.5)
+    spaced_size = _font_size(ax, cliques, texts, 3.5)
     write(
         cliques.values(),
         texts,
-        roomy if roomy >= 8 else _font_size(ax, cliques, texts, 1),
+        spaced_size if spaced_size >= 8 else _font_size(ax, cliques, texts, 1),
         facecolor="lightblue",
     )
-    if roomy >= 8:
+    if spaced_size >= 8:
         middles = ((cliques[parent] + cliques[child]) / 2 for parent, child in tree.edges)
         write(
             middles,
             map(listed, tree.separators),
-            0.85 * roomy,
+            0.85 * spaced_size,
             boxstyle="square,pad=0.1",
             facecolor="white",
             edgecolor="none",
         )
 
 
-def graph(subject: object, ax: Axes = None) -> Axes:
-    """The graph of a measure, a function or a junction tree, with its added edges and its tree, as in Figure 1.
+def graph(subject: Measure | ChristoffelFunction | nx.Graph | JunctionTree, ax: Axes = None) -> Axes:
+    """Draw a graph with the edges that its completion adds, beside its junction tree, as in Figure 1.
+
+    Args:
+        subject: A measure, a function, a networkx graph or a junction tree.
+        ax: The matplotlib Axes to draw on. By default they are new.
 
     >>> import exactchristoffel as ec
     >>> ax = ec.plot.graph(ec.junction_tree([(1, 2), (2, 3), (3, 4), (4, 1)]))
@@ -131,12 +138,12 @@ def graph(subject: object, ax: Axes = None) -> Axes:
         raise ChristoffelError(
             f"expected a measure, a function, a graph or a junction tree, not {shorten(repr(subject))}"
         )
-    ax, completed = axes(ax, WIDE), graph_of(chain(*tree.cliques), tree.cliques)
-    vertices, cliques = (
-        _fitted(_vertex_places(completed), 0),
-        _fitted(dict(enumerate(_tree_places(tree))), 1.35),
-    )
-    added, labelled = set(map(frozenset, tree.added_edges)), len(vertices) <= _MOST_LABELLED
+    ax = axes(ax, WIDE)
+    completed = graph_of(chain(*tree.cliques), tree.cliques)
+    vertices = _fitted(_vertex_places(completed), 0)
+    cliques = _fitted(dict(enumerate(_tree_places(tree))), 1.35)
+    added = set(map(frozenset, tree.added_edges))
+    labelled = len(vertices) <= _MOST_LABELLED
     for edge in completed.edges:
         start, end = map(vertices.__getitem__, edge)
         path = _path(start, end, np.array(list(vertices.values()))) if labelled else np.array([start, end])
@@ -147,11 +154,9 @@ def graph(subject: object, ax: Axes = None) -> Axes:
         _write_names(ax, tree, vertices, cliques)
     else:
         ax.plot(*zip(*vertices.values(), *cliques.values()), "C0.")
-    for middle, title in (
-        (0.5, "graph" + ", with added edges dashed" * bool(added)),
-        (1.85, "junction tree"),
-    ):
-        ax.text(middle, 1.15, title, ha="center", fontsize="large")
+    title = "graph, with added edges dashed" if added else "graph"
+    ax.text(0.5, 1.15, title, ha="center", fontsize="large")
+    ax.text(1.85, 1.15, "junction tree", ha="center", fontsize="large")
     ax.set(xlim=(-0.15, 2.55), ylim=(-0.1, 1.25))
     ax.set_axis_off()
     return ax

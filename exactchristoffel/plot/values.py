@@ -1,7 +1,7 @@
 """Pictures of a function's values."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -18,10 +18,11 @@ from ..measures.measure import Measure, source_of
 from ..measures.views import atoms_of, support_of
 from ..reading.arguments import read_point
 from ..reading.containers import sequence
+from ..reading.types import BasisLike, GraphLike, NameList, PointLike, Values
 from ..settings import progress
 from .canvas import Axes, Colour, assignment, axes, check_style, colour_bar, headline
 from .view import View
-from .windows import contains
+from .windows import WindowLike, contains
 
 _LOG_10 = math.log(10)
 _BANDS = 14
@@ -33,22 +34,34 @@ def curve(
     function: ChristoffelFunction,
     ax: Axes = None,
     *,
-    variables: object = None,
-    at: object = None,
-    window: object = None,
+    variables: NameList | None = None,
+    at: Values | None = None,
+    window: WindowLike | None = None,
     log: bool = True,
-    resolution: object = 801,
+    resolution: int = 801,
     label: str | None = None,
     color: Colour | None = None,
 ) -> Axes:
-    """A function (1) or (19) along one variable, by default as its decimal logarithm, over the support.
+    """Draw a function (1) or (19) along one variable, over the support.
+
+    Args:
+        function: The function, with values for all its parameters.
+        ax: The matplotlib Axes to draw on. By default they are new.
+        variables: The variable that moves. By default it is the first that is not fixed.
+        at: Values for variables that do not move. By default each is near its mean.
+        window: One pair of ends for all that move, a pair for each, or a mapping for some.
+        log: Whether to draw the decimal logarithm of the value.
+        resolution: The number of values along the axis.
+        label: The curve's name in the legend.
+        color: The curve's colour.
 
     >>> import exactchristoffel as ec
     >>> ec.plot.curve(ec.christoffel(ec.legendre("x"), 8)).get_xlabel()
     '$x$'
     """
     check_style(label, color)
-    view, ax = View(function, (1,), variables, at, window), axes(ax)
+    view = View(function, (1,), variables, at, window)
+    ax = axes(ax)
     values = view.values(resolution, log=log) / (_LOG_10 if log else 1)
     ax.plot(
         *view.places(resolution), values, label=f"${view.symbol}$" if label is None else label, color=color
@@ -58,7 +71,10 @@ def curve(
 
 
 def _levels(logs: np.ndarray) -> np.ndarray:
-    """Closer together near the least value, since the values outside the support dwarf those in it."""
+    """Return the levels of the contours.
+
+    They lie closer together near the least value, since the values outside the support dwarf those in it.
+    """
     low, span = logs.min(), np.ptp(logs) or 1
     raw = low + span * np.linspace(0, 1, _BANDS + 1)[1:-1] ** (2 if span > 4 else 1)
     digits = max(0, -math.floor(math.log10(raw[0] - low)))
@@ -72,14 +88,24 @@ def contours(
     function: ChristoffelFunction,
     ax: Axes = None,
     *,
-    variables: object = None,
-    at: object = None,
-    window: object = None,
-    resolution: object = 201,
+    variables: NameList | None = None,
+    at: Values | None = None,
+    window: WindowLike | None = None,
+    resolution: int = 201,
     label: str | None = None,
     color: Colour | None = None,
 ) -> Axes:
-    """The decimal logarithm of a function (1) or (19) in two variables, with the support or the samples.
+    """Draw the decimal logarithm of a function (1) or (19) in two variables, with the support or the samples.
+
+    Args:
+        function: The function, with values for all its parameters.
+        ax: The matplotlib Axes to draw on. By default they are new.
+        variables: The two variables that move. By default they are the first that are not fixed.
+        at: Values for variables that do not move. By default each is near its mean.
+        window: One pair of ends for all that move, a pair for each, or a mapping for some.
+        resolution: The number of values along each axis.
+        label: The label of the colour bar.
+        color: The colour of the support's outline and of the samples.
 
     >>> import exactchristoffel as ec
     >>> Gamma = ec.rational_christoffel(ec.legendre("x y z"), 2)
@@ -87,7 +113,8 @@ def contours(
     '$z$'
     """
     check_style(label, color)
-    view, ax = View(function, (2,), variables, at, window), axes(ax)
+    view = View(function, (2,), variables, at, window)
+    ax = axes(ax)
     from matplotlib.colors import BoundaryNorm
 
     logs = view.values(resolution, log=True) / _LOG_10
@@ -99,18 +126,37 @@ def contours(
     return view.frame(ax, view.title(f"${view.symbol}$"), "white" if color is None else color)
 
 
+def _widen_around_set(view: View, log_level: float) -> None:
+    """Widen the window until a coarse grid finds none of the set on its border."""
+    for _ in range(_MOST_WIDENINGS):
+        inside = view.values(_COARSE_RESOLUTION, log=True) <= log_level
+        if not any(np.take(inside, [0, -1], axis).any() for axis in range(inside.ndim)):
+            return
+        view.widen()
+
+
 def sublevel_set(
     sublevel: SublevelSet,
     ax: Axes = None,
     *,
-    variables: object = None,
-    at: object = None,
-    window: object = None,
-    resolution: object = 301,
+    variables: NameList | None = None,
+    at: Values | None = None,
+    window: WindowLike | None = None,
+    resolution: int = 301,
     label: str | None = None,
     color: Colour | None = None,
 ) -> Axes:
-    """A sublevel set (remark (4) after equation (19)) in one or two variables, with the support or the samples.
+    """Draw a sublevel set (remark (4) after equation (19)), with the support or the samples.
+
+    Args:
+        sublevel: The set, as `function.sublevel(level)` makes it.
+        ax: The matplotlib Axes to draw on. By default they are new.
+        variables: The one or two variables that move. By default they are the first that are not fixed.
+        at: Values for variables that do not move. By default each is near its mean.
+        window: One pair of ends for all that move, a pair for each, or a mapping for some.
+        resolution: The number of values along each axis.
+        label: The set's name in the legend.
+        color: The set's colour.
 
     >>> import exactchristoffel as ec
     >>> S = ec.christoffel(ec.ball("x y"), 4).sublevel(50)
@@ -121,16 +167,14 @@ def sublevel_set(
         raise ChristoffelError(f"expected a set, as .sublevel(level) makes it, not {shorten(repr(sublevel))}")
     check_numeric(variant_of(sublevel.function), Poly.of(level_of(sublevel)).degrees)
     check_style(label, color)
-    view, ax = View(sublevel.function, (1, 2), variables, at, window), axes(ax)
+    view = View(sublevel.function, (1, 2), variables, at, window)
+    ax = axes(ax)
     if Poly.of(level_of(sublevel)).constant <= 0:
         raise ChristoffelError("the level must be positive: the set is empty")
     level = exact_float(level_of(sublevel), logarithm=True)
     # The set of a density estimate is unbounded.
-    for _ in range(0 if variant_of(sublevel.function).estimate else _MOST_WIDENINGS):
-        inside = view.values(_COARSE_RESOLUTION, log=True) <= level
-        if not any(np.take(inside, [0, -1], axis).any() for axis in range(inside.ndim)):
-            break
-        view.widen()
+    if not variant_of(sublevel.function).estimate:
+        _widen_around_set(view, level)
     logs, places = view.values(resolution, log=True), view.places(resolution)
     colour = f"C{len(ax.patches)}" if color is None else color
     name = assignment(f"${view.symbol}$", level_of(sublevel), "≤")
@@ -149,6 +193,7 @@ def sublevel_set(
 
 
 def _for_each(option: Any, count: int, name: str) -> list[Any]:
+    """Return an option for each point, from a list of them or from one for all."""
     if not isinstance(option, list):
         return [option] * count
     if len(option) != count:
@@ -157,32 +202,49 @@ def _for_each(option: Any, count: int, name: str) -> list[Any]:
 
 
 def _point_label(place: Mapping[str, fmpq], number: int, inside: bool | None) -> str:
+    """Return a point's name in the legend. `inside` is None where the support is not known."""
     name = f"({', '.join(map(str, place.values()))})"
     if len(name) > 32:
         name = f"point {number}"
-    return name + {True: ", in the support", False: ", outside", None: ""}[inside]
+    if inside is None:
+        return name
+    return f"{name}, in the support" if inside else f"{name}, outside"
 
 
 def growth(
     measure: Measure,
-    points: object,
-    degrees: object = range(1, 11),
+    points: Iterable[PointLike],
+    degrees: Iterable[int] = range(1, 11),
     ax: Axes = None,
     *,
-    basis: object = "coordinatewise",
-    graph: object = None,
-    order: object = None,
+    basis: BasisLike = "coordinatewise",
+    graph: GraphLike | None = None,
+    order: NameList | None = None,
     assume_markov: bool = False,
     label: str | list[str] | None = None,
     color: Colour | list[Colour] | None = None,
 ) -> Axes:
-    """The decimal logarithm of Γ_n at some points against n: the dichotomy of Theorem 4.7.
+    """Draw the decimal logarithm of Γ_n at some points against n, which shows the dichotomy of Theorem 4.7.
+
+    Args:
+        measure: The measure, with values for all its parameters.
+        points: The points, each of which gets a line.
+        degrees: The values of n.
+        ax: The matplotlib Axes to draw on. By default they are new.
+        basis: The basis, as `rational_christoffel` takes it.
+        graph: A graph in place of the measure's own.
+        order: The order of elimination for the chordal completion.
+        assume_markov: Whether to use the graph without a check.
+        label: A name in the legend, or a list with one for each point.
+        color: A colour, or a list with one for each point.
 
     >>> import exactchristoffel as ec
     >>> [line.get_label() for line in ec.plot.growth(ec.legendre("x"), [0, 2]).lines]
     ['(0), in the support', '(2), outside']
     """
-    names, ns, ax = source_of(measure).variables, sorted(read_degrees(degrees)), axes(ax)
+    names = source_of(measure).variables
+    sorted_degrees = sorted(read_degrees(degrees))
+    ax = axes(ax)
     with context("in the list of points: "):
         places = [read_point(point, names) for point in sequence(points, "it")]
     if not places:
@@ -191,7 +253,8 @@ def growth(
     for style in styles:
         check_style(*style)
     gammas = [
-        rational_christoffel(measure, n, basis, graph, order=order, assume_markov=assume_markov) for n in ns
+        rational_christoffel(measure, n, basis, graph, order=order, assume_markov=assume_markov)
+        for n in sorted_degrees
     ]
     logs = np.array([gamma.log(places) for gamma in progress(gammas, "degrees")]) / _LOG_10
     support = support_of(source_of(measure), names)
@@ -202,7 +265,7 @@ def growth(
             inside = True
         if text is None:
             text = _point_label(place, number, inside)
-        ax.plot(ns, column, "s--" if inside is False else "o-", label=text, color=colour)
+        ax.plot(sorted_degrees, column, "s--" if inside is False else "o-", label=text, color=colour)
     ax.set(xlabel="$n$", ylabel=rf"$\log_{{10}} \{variant_of(gammas[0]).letter}_n$")
     ax.locator_params(axis="x", integer=True)
     headline(ax, "Growth in $n$")

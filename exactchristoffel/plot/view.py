@@ -18,6 +18,7 @@ from ..reading.names import by_name, select
 from ..reading.numbers import natural
 from .canvas import Axes, Colour, assignment, headline, labels
 from .windows import (
+    Window,
     check_drawable,
     contains,
     default_window,
@@ -30,7 +31,7 @@ from .windows import (
 _OUTLINE_POINTS = 401
 _MOST_FIXED_LISTED = 4
 _MOST_ATOMS_ON_GRID = {1: 20_000, 2: 60}
-"""Along each axis, on a line and in a plane."""
+"""The limit along each axis, on a line and in a plane."""
 _MOST_ELONGATED = 5
 _MOST_SAMPLES_OPAQUE = 1000
 
@@ -43,48 +44,56 @@ class View:
     ) -> None:
         if not isinstance(function, ChristoffelFunction):
             raise ChristoffelError(f"expected a Christoffel function to draw, not {shorten(repr(function))}")
-        check_numeric(variant_of(function))
-        self.function, self.source, every = (
-            function,
-            variant_of(function).source,
-            variant_of(function).variables,
-        )
-        self.symbol, self.labels = Notation(Formula(variant_of(function))).whole(), labels(every)
-        given = by_name({} if at is None else at, every, "variable")
+        variant = variant_of(function)
+        check_numeric(variant)
+        self.function = function
+        self.source = variant.source
+        self.symbol = Notation(Formula(variant)).whole()
+        self.labels = labels(variant.variables)
+
+        given = by_name({} if at is None else at, variant.variables, "variable")
         self.given = {
             name: read_number(x, f"the value of {name}", measured=True) for name, x in given.items()
         }
-        free = tuple(name for name in every if name not in given)
-        self.names: Names = (
-            free[: max(dimensions)] if variables is None else select(variables, every, "the plot")
-        )
-        for name in given.keys() & set(self.names):
-            raise ChristoffelError(f"{name} cannot both move and be fixed")
-        if len(self.names) not in dimensions:
-            wanted = " or ".join(map(str, dimensions))
-            raise ChristoffelError(f"this plot needs {wanted} free variable(s), not {len(self.names)}")
-        means = {name: mean_and_deviation(self.source, name)[0] for name in free if name not in self.names}
-        self.fixed = self.given | means
-        self.support = (whole := support_of(self.source, every)) and whole.subs(self.fixed)
+        self.names = self._moving_names(variant.variables, variables, dimensions)
+        others = [name for name in variant.variables if name not in given and name not in self.names]
+        self.fixed = self.given | {name: mean_and_deviation(self.source, name)[0] for name in others}
+
+        whole_support = support_of(self.source, variant.variables)
+        self.support = whole_support.subs(self.fixed) if whole_support else None
         self.samples = atoms_of(self.source, self.names)
+
         self._chosen = {} if window is None else read_window(window, self.names)
-        default = (
-            {}
-            if len(self._chosen) == len(self.names)
-            else default_window(self.source, self.names, self.support, self.samples)
-        )
+        default: Window = {}
+        if len(self._chosen) < len(self.names):
+            default = default_window(self.source, self.names, self.support, self.samples)
         self.window = {name: self._chosen.get(name) or default[name] for name in self.names}
         check_drawable(self.window)
 
+    def _moving_names(self, every: Names, chosen: object, dimensions: tuple[int, ...]) -> Names:
+        """Return the variables that the user chose to move, or else the first that are not fixed."""
+        if chosen is None:
+            names = tuple(name for name in every if name not in self.given)[: max(dimensions)]
+        else:
+            names = select(chosen, every, "the plot")
+        for name in names:
+            if name in self.given:
+                raise ChristoffelError(f"{name} cannot both move and be fixed")
+        if len(names) not in dimensions:
+            wanted = " or ".join(map(str, dimensions))
+            raise ChristoffelError(f"this plot needs {wanted} free variable(s), not {len(names)}")
+        return names
+
     def widen(self) -> None:
-        """By half, along the variables whose window the user left open."""
+        """Widen the window by half, along the variables for which the user gave none."""
         for name, (low, high) in self.window.items():
             if name not in self._chosen:
                 self.window[name] = (low - (high - low) / 4, high + (high - low) / 4)
 
     def lines(self, count: object) -> list[list[fmpq]]:
-        """Evenly spaced values of each variable, and those where the function has a dip that they would miss."""
-        if (steps := natural(count, "the resolution") - 1) < 1:
+        """Return evenly spaced values of each variable, and those where the function has a dip that they would miss."""
+        steps = natural(count, "the resolution") - 1
+        if steps < 1:
             raise ChristoffelError("the resolution must be at least 2")
         check_grid([steps + 1] * len(self.names))
         lines = []
@@ -98,51 +107,67 @@ class View:
         return lines
 
     def _atoms(self, axis: int) -> list[fmpq]:
-        """The coordinates of the samples along an axis. If there are too many, the most frequent."""
+        """Return the coordinates of the samples along an axis, or the most frequent if there are too many."""
         counts = Counter(self.samples[axis] if self.samples else ())
         return [x for x, _ in counts.most_common(_MOST_ATOMS_ON_GRID[len(self.names)])]
 
     def places(self, count: object) -> list[np.ndarray]:
+        """Return the `lines` as floats, for matplotlib."""
         return [np.array(list(map(float, line))) for line in self.lines(count)]
 
     def values(self, count: object, *, log: bool) -> np.ndarray:
-        """Certified. In a plane a row belongs to one value of the second variable, as matplotlib wants it."""
+        """Return certified values on the grid of `lines`.
+
+        In a plane a row belongs to one value of the second variable, as matplotlib wants it.
+        """
         values = self.function.grid({**self.fixed, **dict(zip(self.names, self.lines(count)))}, log=log)
         in_order = tuple(name for name in self.source.variables if name in self.names) == self.names
         return values.T if in_order else values
 
-    def title(self, subject: str) -> str:
+    def title(self, heading: str) -> str:
+        """Return the heading with the values that are fixed, and below it any notes on what is shown."""
         variant = variant_of(self.function)
-        parts = [subject, *[f"$n$ = {self.function.n}"] * variant.estimate]
-        parts += [] if variant.epsilon is None else [assignment(r"$\varepsilon$", variant.epsilon)]
-        listed = next((own for own in (self.fixed, self.given) if len(own) <= _MOST_FIXED_LISTED), {})
+        parts = [heading]
+        if variant.estimate:
+            parts.append(f"$n$ = {self.function.n}")
+        if variant.epsilon is not None:
+            parts.append(assignment(r"$\varepsilon$", variant.epsilon))
+        listed = {}
+        if len(self.fixed) <= _MOST_FIXED_LISTED:
+            listed = self.fixed
+        elif len(self.given) <= _MOST_FIXED_LISTED:
+            listed = self.given
         parts += [assignment(self.labels[name], value) for name, value in listed.items()]
+
         notes = []
-        if others := self.fixed.keys() - listed.keys():
-            notes.append(
-                f"{len(others)} other variables {'near their means' if others.isdisjoint(self.given) else 'fixed'}"
-            )
-        notes += ["graph assumed"] * variant.assumed
-        notes += ["samples projected"] * bool(self.samples and self.fixed)
-        notes += ["no support in view"] * bool(self.support and self.fixed and self._depth.max() < 0)
+        others = self.fixed.keys() - listed.keys()
+        if others:
+            where = "near their means" if others.isdisjoint(self.given) else "fixed"
+            notes.append(f"{len(others)} other variables {where}")
+        if variant.assumed:
+            notes.append("graph assumed")
+        if self.samples and self.fixed:
+            notes.append("samples projected")
+        if self.support and self.fixed and self._depth.max() < 0:
+            notes.append("no support in view")
         return "\n".join(filter(None, [",  ".join(parts), ";  ".join(notes)]))
 
     def frame(self, ax: Axes, title: str, colour: Colour = "black") -> Axes:
-        """Adds the support or the samples, the labels and the proportions, beside what earlier calls drew."""
-        again = not ax.get_autoscalex_on() and ax.get_xlabel() == self.labels[self.names[0]]
+        """Add the support or the samples, the labels and the proportions, beside what earlier calls drew."""
+        drawn_before = not ax.get_autoscalex_on() and ax.get_xlabel() == self.labels[self.names[0]]
         if self.support:
             self._draw_support(ax, colour)
         if self.samples:
             self._draw_samples(ax, np.array([list(map(float, column)) for column in self.samples]), colour)
         for axis, (name, ends) in zip("xy", self.window.items()):
-            shown = [*map(float, ends), *(getattr(ax, f"get_{axis}lim")() if again else ())]
+            shown = [*map(float, ends), *(getattr(ax, f"get_{axis}lim")() if drawn_before else ())]
             ax.set(**{f"{axis}label": self.labels[name], f"{axis}lim": (min(shown), max(shown))})
         if len(self.names) == 2:
             alike = 1 / _MOST_ELONGATED <= np.ptp(ax.get_xlim()) / np.ptp(ax.get_ylim()) <= _MOST_ELONGATED
             ax.set_aspect("equal" if alike else "auto")
         # The legend is grey where a white outline must show in it.
         background = "0.8" if colour == "white" else "inherit"
-        headline(ax, title if not again or title == ax.get_title() else "", facecolor=background)
+        headline(ax, title if not drawn_before or title == ax.get_title() else "", facecolor=background)
         return ax
 
     def _draw_samples(self, ax: Axes, columns: np.ndarray, colour: Colour) -> None:
@@ -157,7 +182,7 @@ class View:
 
     @cached_property
     def _depth(self) -> np.ndarray:
-        """Of the support. Only drawing asks for it, when the window is final."""
+        """The `depth` of the support in the window. Only drawing asks for it, when the window is final."""
         assert self.support
         return depth(self.support, self.window, _OUTLINE_POINTS).T
 

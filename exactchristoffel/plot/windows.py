@@ -1,9 +1,10 @@
 """Where a picture lies. Floats only place the window and the outline; values are certified elsewhere."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from itertools import chain, pairwise
+from typing import Any, TypeAlias
 
 import numpy as np
 from flint import arb, fmpq
@@ -18,8 +19,12 @@ from ..measures.views import mean_and_variance
 from ..reading.containers import labelled, sequence
 from ..reading.expressions import read_number
 from ..reading.names import by_name
+from ..reading.types import Number
 
 Window = Mapping[str, tuple[fmpq, fmpq]]
+WindowLike: TypeAlias = Iterable[Number] | Iterable[Iterable[Number]] | Mapping[Any, Iterable[Number]]
+"""One pair of ends for all the variables that move, a pair for each, or a mapping for some."""
+
 _DEVIATIONS_SEARCHED = 8
 _DEVIATIONS_SHOWN = fmpq(5, 2)
 _SEARCH_STEPS = 320
@@ -27,7 +32,10 @@ _MARGINS = {1: fmpq(1, 12), 2: fmpq(1, 5)}
 
 
 def depth(support: NestedSet, window: Window, count: int) -> np.ndarray:
-    """On a grid over the window: positive inside the set, negative outside, and linear near a wall."""
+    """Return, on a grid over the window, a function that is positive inside the set and negative outside.
+
+    It is about linear near a wall, so that its contour at 0 is a smooth outline.
+    """
     names = tuple(window)
     unit = {name: Poly.variable(name) * (high - low) + low for name, (low, high) in window.items()}
     grids = np.meshgrid(*[np.linspace(0, 1, count)] * len(names), indexing="ij", sparse=True)
@@ -46,11 +54,12 @@ def depth(support: NestedSet, window: Window, count: int) -> np.ndarray:
 
 
 def contains(support: NestedSet, point: Mapping[str, fmpq]) -> bool:
+    """Decide exactly whether a point lies in the closed set."""
     return bool(support.fold(lambda wall: wall.subs(point).constant >= 0, all, any))
 
 
 def mean_and_deviation(source: Source, name: str) -> tuple[fmpq, fmpq]:
-    """To two digits of the deviation, so that they are short."""
+    """Return a variable's mean and standard deviation, both rounded at the deviation's second digit."""
     mean, variance = mean_and_variance(source, name)
     deviation = arb(variance or 1).sqrt()
     step = fmpq(10) ** (math.floor(float(deviation.log_base(10))) - 1)
@@ -58,7 +67,7 @@ def mean_and_deviation(source: Source, name: str) -> tuple[fmpq, fmpq]:
 
 
 def read_window(window: object, names: Names) -> Window:
-    """One pair of ends for all the variables, a pair for each, or a mapping for some."""
+    """Return the ends of a user's window: one pair for all the variables, a pair for each, or a mapping for some."""
     pairs = labelled(window, names) or []
     if any(str(label) in names for label, _ in pairs):
         window = dict(pairs)
@@ -80,27 +89,24 @@ def read_window(window: object, names: Names) -> Window:
 
 
 def _searched(support: NestedSet, spread: Window) -> list[Range]:
-    """The extent of what a grid finds of a set whose curved walls give no bounds."""
+    """Return the extent of what a grid finds of a set whose curved walls give no bounds."""
     wide = {
-        n: (mean - _DEVIATIONS_SEARCHED * unit, mean + _DEVIATIONS_SEARCHED * unit)
-        for n, (mean, unit) in spread.items()
+        name: (mean - _DEVIATIONS_SEARCHED * deviation, mean + _DEVIATIONS_SEARCHED * deviation)
+        for name, (mean, deviation) in spread.items()
     }
+    inside = np.nonzero(depth(support, wide, _SEARCH_STEPS + 1) >= 0)
     ranges: list[Range] = []
-    for (low, high), found in zip(wide.values(), np.nonzero(depth(support, wide, _SEARCH_STEPS + 1) >= 0)):
-        if found.size and 0 < np.ptp(found) < _SEARCH_STEPS:
-            ranges.append(
-                (
-                    low + (high - low) * int(min(found)) / _SEARCH_STEPS,
-                    low + (high - low) * int(max(found)) / _SEARCH_STEPS,
-                )
-            )
+    for (low, high), indices in zip(wide.values(), inside):
+        if indices.size and 0 < np.ptp(indices) < _SEARCH_STEPS:
+            step = (high - low) / _SEARCH_STEPS
+            ranges.append((low + step * int(min(indices)), low + step * int(max(indices))))
         else:
             ranges.append((None, None))
     return ranges
 
 
 def _boxes(support: NestedSet, names: Names) -> list[list[Range]]:
-    """The bounds of each member of a union, which the union loses if another member is unbounded."""
+    """Return the bounds of each member of a union, which the union loses if another member is unbounded."""
     if len(support.unions) != 1:
         return []
     members = (NestedSet.all_of([NestedSet(support.walls), member]) for member in support.unions[0])
@@ -108,7 +114,7 @@ def _boxes(support: NestedSet, names: Names) -> list[list[Range]]:
 
 
 def narrow_parts(support: NestedSet, name: str, step: fmpq) -> list[fmpq]:
-    """On a line, the ends and middles of the pieces and gaps of a set that a grid of this step could miss."""
+    """Return the ends and middles of those pieces and gaps of a set on a line that a grid of this step could miss."""
 
     def roots(wall: Poly) -> list[fmpq]:
         if dict(wall.degrees) != {name: 1}:
@@ -126,11 +132,17 @@ def narrow_parts(support: NestedSet, name: str, step: fmpq) -> list[fmpq]:
 def default_window(
     source: Source, names: Names, support: NestedSet | None, samples: list[list[fmpq]] | None
 ) -> Window:
-    """Around the samples and the support. Where that has no known end, around the bulk of the measure."""
+    """Return a window around the samples and the support.
+
+    Where the support has no known end, the window holds the bulk of the measure.
+    """
     spread = {name: mean_and_deviation(source, name) for name in names}
-    ranges: list[Range] = (support and support.box(names)) or [(None, None)] * len(names)
+    box = support.box(names) if support else None
+    ranges: list[Range] = box or [(None, None)] * len(names)
     if support and any(None in ends for ends in ranges):
-        ranges = [found if None in ends else ends for ends, found in zip(ranges, _searched(support, spread))]
+        ranges = [
+            searched if None in ends else ends for ends, searched in zip(ranges, _searched(support, spread))
+        ]
     boxes = _boxes(support, names) if support and any(None in ends for ends in ranges) else []
     window = {}
     for axis, ((name, (mean, deviation)), (low, high)) in enumerate(zip(spread.items(), ranges)):
@@ -149,8 +161,10 @@ def default_window(
 
 
 def check_drawable(window: Window) -> None:
+    """Refuse a window that is too far out, or too narrow, for floats."""
     for name, (low, high) in window.items():
-        if (size := max(abs(low), abs(high))) > 10**250 or high - low < max(size / 10**11, fmpq(1, 10**250)):
+        size = max(abs(low), abs(high))
+        if size > 10**250 or high - low < max(size / 10**11, fmpq(1, 10**250)):
             raise ChristoffelError(
                 f"floats cannot resolve the window for {name}; shift or rescale the measure with ec.affine_image"
             )
