@@ -26,12 +26,14 @@ def _print(text: str, stream: TextIO | None) -> None:
 
 
 def _fail(message: str) -> int:
+    """Report an error, and return the status of a failure."""
     with suppress(OSError):
         _print(f"exactchristoffel: error: {message}", sys.stderr)
     return FAILURE
 
 
 def _execute(argv: list[str] | None) -> int:
+    """Run the command that the arguments name, write its output and return its status."""
     options = build_parser().parse_args(argv)
     with limits(**dict(options.limit)), jobs(options.jobs):
         text, status = options.command(options)
@@ -76,6 +78,7 @@ def _flushed(stream: TextIO | None) -> bool:
 
 
 def main() -> None:
+    """Run the command as a process of its own, and exit with its status."""
     # Python's own handler would wait for the end of a long call into FLINT.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.stdout is not None:
@@ -86,4 +89,6 @@ def main() -> None:
     except SystemExit as stop:  # From argparse, after its help or a usage message.
         status = stop.code
     _flushed(sys.stderr)
-    sys.exit(status if _flushed(sys.stdout) else FAILURE)
+    if not _flushed(sys.stdout):
+        status = FAILURE
+    sys.exit(status)

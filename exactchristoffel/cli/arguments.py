@@ -32,6 +32,7 @@ def _names(text: str) -> list[str]:
 
 
 def _model_options(parser: ArgumentParser, *, graph: bool, assume: bool = True) -> None:
+    """Add the options that name a model and adjust it."""
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument(
         "model", nargs="?", metavar="MODEL", help="a TOML model file, or a CSV file of samples"
@@ -93,6 +94,7 @@ def _format_options(parser: ArgumentParser) -> None:
 
 
 def _function_options(parser: ArgumentParser, basis: str) -> None:
+    """Add the options that `gamma` and `polynomial` share."""
     _degree_options(parser, basis)
     parser.add_argument(
         "--eps",
@@ -142,6 +144,7 @@ def _plot_options(parser: ArgumentParser) -> None:
 
 
 def build_parser() -> ArgumentParser:
+    """Return the parser. It leaves the function of the chosen command in the option `command`."""
     root = ArgumentParser(
         prog="exactchristoffel",
         description="Exact Christoffel polynomials, and Lasserre and Slot's rational Christoffel functions.",
@@ -159,40 +162,47 @@ def build_parser() -> ArgumentParser:
         parsers.append(parser)
         return parser
 
-    _model_options(parser := add(commands.gamma), graph=True)
+    parser = add(commands.gamma)
+    _model_options(parser, graph=True)
     _function_options(parser, "coordinatewise")
 
-    _model_options(parser := add(commands.polynomial), graph=False)
+    parser = add(commands.polynomial)
+    _model_options(parser, graph=False)
     _function_options(parser, "total")
 
-    _model_options(parser := add(commands.moments), graph=False)
+    parser = add(commands.moments)
+    _model_options(parser, graph=False)
     _degree_options(parser, "total", "the highest degree of a moment")
     parser.add_argument("--variables", metavar="NAMES", help="only the marginal on these, such as x,y")
-
     parser.add_argument("--matrix", action="store_true", help="the moment matrix for the basis of degree n")
     parser.add_argument("--inverse", action="store_true", help="the inverse of that matrix")
     _format_options(parser)
 
-    _model_options(parser := add(commands.tree), graph=True)
+    parser = add(commands.tree)
+    _model_options(parser, graph=True)
     parser.add_argument("--format", default="text", choices=("text", "tikz", "latex", "latex-document"))
     _width_option(parser)
 
-    _model_options(parser := add(commands.verify), graph=True, assume=False)
+    parser = add(commands.verify)
+    _model_options(parser, graph=True, assume=False)
     parser.add_argument("-n", default="2", help="the degree of the basis (default: 2)")
     parser.add_argument("--at", metavar="POINT", help="also check Theorem 2.6 or 2.7 at this point")
     parser.add_argument("--format", default="text", choices=("text", "latex", "latex-document"))
     _width_option(parser)
 
-    _model_options(parser := add(pictures.plot), graph=True)
+    parser = add(pictures.plot)
+    _model_options(parser, graph=True)
     _plot_options(parser)
 
-    _model_options(parser := add(commands.score), graph=True)
+    parser = add(commands.score)
+    _model_options(parser, graph=True)
     _degree_options(parser, "coordinatewise")
     parser.add_argument(
         "--points", metavar="FILE", help="the CSV file to score (default: the model's samples)"
     )
 
-    add(commands.examples).add_argument("name", nargs="?", metavar="NAME", help="print this model file")
+    parser = add(commands.examples)
+    parser.add_argument("name", nargs="?", metavar="NAME", help="print this model file")
 
     for parser in parsers:
         parser.add_argument("-o", "--output", metavar="FILE", help="write here; replaced only when complete")

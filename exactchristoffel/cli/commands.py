@@ -23,6 +23,7 @@ from .models import gamma_of, model_of, point_of
 
 
 def _present(function: ChristoffelFunction, options: Namespace) -> tuple[str, int]:
+    """Return the function, its sublevel set, its value or a point's membership, as the options ask."""
     epsilon = None if options.eps is True else options.eps
     if options.estimate:
         function = function.density_estimate(epsilon)
@@ -57,25 +58,22 @@ def moments(options: Namespace) -> tuple[str, int]:
         return export(shown, options.format, name=options.name, width=options.width), 0
     if options.format != "text" or options.width is not None:
         raise ChristoffelError("a list of moments is text; add --matrix for another format")
-    names, basis = (
-        source_of(measure).variables,
-        Basis.read(options.n, options.basis, source_of(measure).variables),
-    )
+    names = source_of(measure).variables
+    basis = Basis.read(options.n, options.basis, names)
     check_limit("degree", basis.n, "the degree n")
     check_limit("terms", basis.size(names) * len(names), "the table of moments")
     exponents = basis.exponents(names)
     lines = [f"mass = {expression_text(measure.mass)}"]
     for exponent, value in zip(exponents, measure.moments(exponents)):
-        lines.append(
-            f"E[{polynomial_text(monomial(dict(zip(names, exponent))), names)}] = {expression_text(value)}"
-        )
+        power = polynomial_text(monomial(dict(zip(names, exponent))), names)
+        lines.append(f"E[{power}] = {expression_text(value)}")
     return "\n".join(lines).replace("**", "^"), 0
 
 
 def tree(options: Namespace) -> tuple[str, int]:
     """The cliques and separators of the junction tree."""
     measure, graph, order, _ = model_of(options)
-    junction_tree = measure_tree(measure, graph, order, assume_markov=options.assume_markov)[0]
+    junction_tree, _ = measure_tree(measure, graph, order, assume_markov=options.assume_markov)
     return export(junction_tree, options.format, width=options.width), 0
 
 
@@ -84,16 +82,18 @@ def verify(options: Namespace) -> tuple[str, int]:
     measure, graph, order, _ = model_of(options)
     point = None if options.at is None else point_of(options.at)
     report = checks.all_statements(measure, options.n, graph, order=order, point=point)
-    return export(report, options.format, width=options.width), int(report.holds is False)
+    status = 1 if report.holds is False else 0
+    return export(report, options.format, width=options.width), status
 
 
 def score(options: Namespace) -> tuple[str, int]:
     """Write each row of a CSV file with its log Gamma_n, which is large for outliers."""
     model = model_of(options)
-    function, settings = gamma_of(model, options), model.samples or {}
-    samples = (
-        read_table(settings["data"], settings.get("separator"), settings.get("header")) if settings else None
-    )
+    function = gamma_of(model, options)
+    settings = model.samples or {}
+    samples = None
+    if settings:
+        samples = read_table(settings["data"], settings.get("separator"), settings.get("header"))
     given = {
         key: vars(options)[key] or settings.get(key)
         for key in ("separator", "header", "decimal", "missing", "totals")
@@ -120,4 +120,8 @@ def examples(options: Namespace) -> tuple[str, int]:
     """List the bundled models, or print one to start your own from."""
     if options.name is not None:
         return example_text(options.name).rstrip(), 0
-    return "\n".join(f"{name:12} {example_text(name).splitlines()[0][2:]}" for name in example_names()), 0
+    lines = []
+    for name in example_names():
+        first_comment = example_text(name).splitlines()[0]
+        lines.append(f"{name:12} {first_comment.removeprefix('# ')}")
+    return "\n".join(lines), 0

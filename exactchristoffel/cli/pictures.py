@@ -6,8 +6,9 @@ from typing import Any
 
 from .. import plot as plots
 from ..errors import ChristoffelError
+from ..formats.model import Model
 from ..functions.build import christoffel
-from ..functions.function import variant_of
+from ..functions.function import ChristoffelFunction, variant_of
 from ..measures.markov.tree import measure_tree
 from ..plot.canvas import Axes, save_figure
 from ..reading.names import listed
@@ -23,18 +24,19 @@ OPTIONS_OF_KINDS = {
 }
 
 
-def _ends(text: object) -> list[str]:
-    if len(ends := str(text).split(":")) != 2:
+def _ends(text: str) -> list[str]:
+    ends = text.split(":")
+    if len(ends) != 2:
         raise ChristoffelError(f"a window is written as -2:2, or as x=-2:2,y=0:1, not as {text!r}")
     return ends
 
 
 def _check_options(options: Namespace) -> None:
+    """Refuse options that the kind of picture does not take, or the lack of one that it needs."""
     for name in (*_VIEW, "level", "point"):
         if vars(options)[name] and name not in OPTIONS_OF_KINDS[options.kind]:
-            raise ChristoffelError(
-                f"--kind {options.kind} does not take {'-n' if name == 'n' else '--' + name}"
-            )
+            flag = "-n" if name == "n" else f"--{name}"
+            raise ChristoffelError(f"--kind {options.kind} does not take {flag}")
     if options.polynomial and (options.graph or options.assume_markov):
         raise ChristoffelError("--polynomial takes no graph")
     if options.output is None:
@@ -45,37 +47,50 @@ def _check_options(options: Namespace) -> None:
         raise ChristoffelError("--kind growth needs at least one --point")
 
 
-def _draw(options: Namespace) -> Axes:
-    model, options.basis = model_of(options), options.basis or "coordinatewise"
-    stated = {"graph": model.graph, "order": model.order, "assume_markov": options.assume_markov}
-    if options.kind == "graph":
-        return plots.graph(measure_tree(model.measure, **stated)[0])
-    if options.kind == "growth":
-        degrees = range(1, natural(options.n, "the degree n") + 1)
-        return plots.growth(
-            model.measure, list(map(point_of, options.point)), degrees, basis=options.basis, **stated
-        )
+def _function_of(model: Model, options: Namespace) -> ChristoffelFunction:
+    """Return the function to draw, regularized if --eps is given."""
     function = (
         christoffel(model.measure, options.n, options.basis)
         if options.polynomial
         else gamma_of(model, options)
     )
-    function = function if options.eps is None else function.regularized(options.eps)
+    return function if options.eps is None else function.regularized(options.eps)
+
+
+def _view_arguments(options: Namespace, function: ChristoffelFunction) -> dict[str, Any]:
+    """Return the keyword arguments that say which line or plane a picture shows."""
     names = options.variables
     if names and len(names) == 1:  # Either one name with spaces, or names between spaces.
         names = listed(names[0], variant_of(function).variables, "--variables")
     view: dict[str, Any] = {"variables": names, "at": assignments(options.at)}
-    if text := options.window:
-        view["window"] = (
-            {name: _ends(ends) for name, ends in assignments([text]).items()} if "=" in text else _ends(text)
-        )
-    view |= {"resolution": options.resolution} if options.resolution else {}
+    if options.window and "=" in options.window:
+        view["window"] = {name: _ends(ends) for name, ends in assignments([options.window]).items()}
+    elif options.window:
+        view["window"] = _ends(options.window)
+    if options.resolution:
+        view["resolution"] = options.resolution
+    return view
+
+
+def _draw(options: Namespace) -> Axes:
+    """Draw the kind of picture that the options ask for."""
+    model = model_of(options)
+    options.basis = options.basis or "coordinatewise"
+    stated = {"graph": model.graph, "order": model.order, "assume_markov": options.assume_markov}
+    if options.kind == "graph":
+        return plots.graph(measure_tree(model.measure, **stated)[0])
+    if options.kind == "growth":
+        degrees = range(1, natural(options.n, "the degree n") + 1)
+        points = [point_of(text) for text in options.point]
+        return plots.growth(model.measure, points, degrees, basis=options.basis, **stated)
+    function = _function_of(model, options)
+    view = _view_arguments(options, function)
     if options.kind == "density":
         return plots.density(function, **view)
     if options.level is not None:
         return plots.sublevel_set(function.sublevel(options.level), **view)
-    free = len(names or ()) or len(function.variables) - len(view["at"])
-    return plots.contours(function, **view) if free > 1 else plots.curve(function, **view)
+    moving = len(view["variables"]) if view["variables"] else len(function.variables) - len(view["at"])
+    return plots.contours(function, **view) if moving > 1 else plots.curve(function, **view)
 
 
 def plot(options: Namespace) -> tuple[None, int]:
