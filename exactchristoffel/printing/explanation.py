@@ -18,15 +18,21 @@ _SPELLINGS = {"⊗": "tensor_", "≤": "<=", "≥": ">=", "≠": "!=", "·": "."
 
 
 class Heading(NamedTuple):
+    """A line that opens a part of an explanation."""
+
     text: str
 
 
 class Value(NamedTuple):
+    """An exact value with its label."""
+
     label: str
     expr: sympy.Expr
 
 
 class Tabular(NamedTuple):
+    """A table whose cells are text."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
 
@@ -35,12 +41,14 @@ Paragraph = str | Heading | Value | Tabular
 
 
 def _markdown(text: str) -> str:
+    """Escape text, so that neither Markdown nor MathJax reads anything into it."""
     escaped = re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", " ".join(text.split()))
     # MathJax reads the page after Markdown has removed the escapes, but pairs no delimiters across tags.
     return re.sub(r"\\[\\$]", r"<span>\g<0></span>", escaped)
 
 
 def _spelt(sign: str) -> str:
+    """Return a Greek letter or a mathematical sign in ASCII, and any other character as it is."""
     if sign in _SPELLINGS:
         return _SPELLINGS[sign]
     greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(sign, ""))
@@ -64,10 +72,13 @@ def for_terminal(text: str) -> str:
 
 
 class Explanation(ABC):
+    """A result that yields its paragraphs, and so can be shown in a terminal and in Jupyter."""
+
     @abstractmethod
     def _paragraphs(self) -> Iterator[Paragraph]: ...
 
     def _text(self, spell: Callable[[str], str]) -> str:
+        """Return the paragraphs as plain text, with each passed through `spell`."""
         lines = []
         for part in self._paragraphs():
             if isinstance(part, Heading):

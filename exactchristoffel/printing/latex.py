@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 import sympy
 from flint import fmpq
@@ -20,6 +21,7 @@ _GREEK = {
     for spelling in (name, letter, "\\" + name)
 }
 _ESCAPES = {**{sign: "\\" + sign for sign in "_#$%&{} "}, **{sign: f"{{{sign}}}" for sign in "().,:/+-=[]'"}}
+_ACCENTS = {"\u0301": "acute", "\u0300": "grave", "\u0308": "ddot", "\u0302": "hat", "\u0303": "tilde"}
 _SIGNS = {
     "⊗": r"\otimes ",
     "≤": r"\le ",
@@ -31,50 +33,63 @@ _SIGNS = {
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*)\}"
 _FRACTION = re.compile(rf"\\t?frac{_GROUP}{_GROUP}")
 LONGEST_UNBROKEN = 24
-"""The most digits in a built-up fraction."""
+"""This is the most digits in a built-up fraction."""
+
+
+def _escaped_character(sign: str) -> str:
+    if sign.isascii() and sign.isalnum():
+        return sign
+    base, *marks = list(unicodedata.normalize("NFD", sign))
+    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
+    if sign in _ESCAPES:
+        return _ESCAPES[sign]
+    if sign in _GREEK:
+        return _GREEK[sign] + " "
+    return rf"\langle {ord(sign):X}\rangle "
 
 
 def _escaped(text: str) -> str:
-    def character(sign: str) -> str:
-        if sign.isascii() and sign.isalnum():
-            return sign
-        base, *marks = list(unicodedata.normalize("NFD", sign))
-        accents = {"\u0301": "acute", "\u0300": "grave", "\u0308": "ddot", "\u0302": "hat", "\u0303": "tilde"}
-        if base.isascii() and len(marks) == 1 and marks[0] in accents:
-            return rf"\{accents[marks[0]]}{{{base}}}"
-        return _ESCAPES.get(sign) or (
-            _GREEK[sign] + " " if sign in _GREEK else rf"\langle {ord(sign):X}\rangle "
-        )
-
-    return "".join(map(character, text))
+    """Return any text in a form that is safe in math mode. A character that TeX lacks shows its code point."""
+    return "".join(map(_escaped_character, text))
 
 
 def text_latex(text: str) -> str:
-    """Running text, in which Λ_⊗n and the like become mathematics."""
+    """Return running text in LaTeX, with Λ_⊗n and the like as mathematics."""
 
     def escape(match: re.Match[str]) -> str:
-        if match[1]:
-            return rf"${_GREEK[match[1]]}_{{{_SIGNS['⊗'] * bool(match[2])}{match[3]}}}$"
-        return "\\" + match[0] if match[0] in "_#$%&{}" else f"${_SIGNS.get(match[0]) or _escaped(match[0])}$"
+        sign = match[0]
+        letter, tensor, degree = match.groups()
+        if letter:
+            index = _SIGNS["⊗"] + degree if tensor else degree
+            return f"${_GREEK[letter]}_{{{index}}}$"
+        if sign in "_#$%&{}":
+            return "\\" + sign
+        return f"${_SIGNS.get(sign) or _escaped(sign)}$"
 
     return re.sub(r"([ΛΓΨ])_(⊗?)(nd?)\b|[^A-Za-z0-9 .,:;()'/+=-]", escape, text)
 
 
 def _as_typed(name: str) -> str:
+    """Return a name as a mathematician would typeset it: a letter or a word, and perhaps an index."""
     stem, index = name, ""
-    if match := re.fullmatch(r"(\\?[^\W\d_]+)(?:_?([0-9]+)|_\{?([A-Za-z0-9]{1,3})\}?)", name):
+    match = re.fullmatch(r"(\\?[^\W\d_]+)(?:_?([0-9]+)|_\{?([A-Za-z0-9]{1,3})\}?)", name)
+    if match:
         stem, index = match[1], match[2] or match[3]
     if stem in _GREEK:
         head = _GREEK[stem]
+    elif len(stem) == 1 and stem.isascii() and stem.isalpha():
+        head = stem
     else:
-        head = (
-            stem if len(stem) == 1 and stem.isascii() and stem.isalpha() else rf"\mathit{{{_escaped(stem)}}}"
-        )
+        head = rf"\mathit{{{_escaped(stem)}}}"
     return f"{head}_{{{index}}}" if index else head
 
 
 def latex_names(names: Iterable[str]) -> dict[str, str]:
-    """x1 becomes x_{1}, and alpha a Greek letter. Names that would look alike are spelt out instead."""
+    """Return the LaTeX for each name: x1 becomes x_{1}, and alpha a Greek letter.
+
+    Names that would look alike are spelt out instead.
+    """
     typed = {name: _as_typed(name) for name in names}
     counts = Counter(typed.values())
     return {
@@ -83,12 +98,14 @@ def latex_names(names: Iterable[str]) -> dict[str, str]:
 
 
 def expression_latex(expr: sympy.Basic) -> str:
+    """Return a sympy expression in LaTeX, with its symbols written as `latex_names` writes them."""
     symbols = sorted(expr.atoms(sympy.Symbol), key=str)
     names = latex_names(symbol.name for symbol in symbols)
     return str(sympy.latex(expr, symbol_names={symbol: names[symbol.name] for symbol in symbols}))
 
 
 def listing(items: Sequence[str], most: int = 8) -> str:
+    """Join items with commas, and put dots for the middle ones if there are more than `most`."""
     return ", ".join(items if len(items) <= most else [*items[:2], r"\dots", items[-1]])
 
 
@@ -105,6 +122,7 @@ def breakable_digits(latex: str, longest: int) -> str:
 
 
 def number_latex(value: fmpq) -> str:
+    """Return a rational as a built-up fraction or, if it is long, with a slash."""
     sign = "-" if value < 0 else ""
     top, bottom = str(abs(value.p)), str(value.q)
     if bottom == "1":
@@ -122,12 +140,22 @@ def term_latex(term: Term, names: Mapping[str, str]) -> str:
 
 
 def width(latex: str) -> float:
-    """A generous estimate of the printed width, in digits."""
+    """Return a generous estimate of the printed width, in digits."""
     latex = re.sub(r"\\(math..|big[lr]|widetilde|,)\s*", "", latex)
     latex = _FRACTION.sub(lambda match: "0" + max(match.groups(), key=width), latex)
     latex = re.sub(r"\\[A-Za-z]+", "x", latex)
-    small = sum(map(len, re.findall(r"[_^]\{([^{}]*)\}", latex)))
-    sizes = (
-        2.5 if c in "+-=" else 1 if c.isdigit() else 1.7 if c.isupper() or c in "mw" else 1.15 for c in latex
-    )
-    return sum(size for size, c in zip(sizes, latex) if c not in "_^{} \n") - small * 0.15
+    in_scripts = sum(map(len, re.findall(r"[_^]\{([^{}]*)\}", latex)))
+    return sum(map(_character_width, latex)) - in_scripts * 0.15
+
+
+@cache
+def _character_width(character: str) -> float:
+    if character in "_^{} \n":
+        return 0
+    if character in "+-=":
+        return 2.5
+    if character.isdigit():
+        return 1
+    if character.isupper() or character in "mw":
+        return 1.7
+    return 1.15
