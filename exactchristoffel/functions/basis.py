@@ -1,4 +1,7 @@
-"""The monomials that span a space of polynomials. As data, so that every function shares one code path."""
+"""The monomials [x] that span a space of polynomials.
+
+The basis is data, so total degree, coordinate-wise degree and a user's own monomials share one code path.
+"""
 
 from __future__ import annotations
 
@@ -26,11 +29,12 @@ KINDS = ("total", "coordinatewise")
 
 
 def graded(exponent: Exponent) -> tuple[int, list[int]]:
+    """Return the key that sorts exponents by degree, and then lexicographically."""
     return sum(exponent), [-power for power in exponent]
 
 
 def read_degrees(degrees: object, least: int = 0) -> list[int]:
-    """The values of n for a table or a plot."""
+    """Read the values of n for a table or a plot."""
     ns = [natural(n, "a degree") for n in sequence(degrees, "the degrees")]
     if not ns:
         raise ChristoffelError("there are no degrees")
@@ -39,9 +43,16 @@ def read_degrees(degrees: object, least: int = 0) -> list[int]:
     return ns
 
 
+def _not_closed(missing: Exponent) -> ChristoffelError:
+    return ChristoffelError(f"the basis must be closed downwards, but it lacks {shorten(str(missing))}")
+
+
 @dataclass(frozen=True)
 class Basis:
-    """Degree at most n, in total or in each variable, and within `degrees` or `monomials` if those are given."""
+    """The monomials of degree at most n, in total or in each variable.
+
+    If `degrees` is given, it bounds the degree in each variable. A custom basis lists its `monomials`.
+    """
 
     kind: str
     n: int
@@ -58,7 +69,8 @@ class Basis:
             if n is not None:
                 raise ChristoffelError("give either n or a basis of exponents, not both")
             return Basis._of_exponents(kind, variables)
-        if (spelling := re.sub(r"[-_ ]", "", kind.lower())) not in KINDS:
+        spelling = re.sub(r"[-_ ]", "", kind.lower())
+        if spelling not in KINDS:
             raise unknown("basis", kind, KINDS)
         if one_for_each:
             if spelling == "total":
@@ -73,31 +85,37 @@ class Basis:
 
     @staticmethod
     def _of_exponents(given: object, variables: Names) -> Basis:
+        """Read a user's own monomials, which must hold every divisor of each of them."""
         items = list(given) if isinstance(given, set | frozenset) else sequence(given, "the basis")
         exponents = {read_exponent(item, variables) for item in items}
-        for exponent in sorted(exponents) or [(1,) + (0,) * (len(variables) - 1)]:
+        if not exponents:
+            raise _not_closed((0,) * len(variables))
+        for exponent in sorted(exponents):
             for below in (lowered(exponent, axis) for axis, power in enumerate(exponent) if power):
                 if below not in exponents:
-                    raise ChristoffelError(
-                        f"the basis must be closed downwards, but it lacks {shorten(str(below))}"
-                    )
+                    raise _not_closed(below)
         monomials = tuple(
-            {name: k for name, k in zip(variables, e) if k} for e in sorted(exponents, key=graded)
+            {name: power for name, power in zip(variables, exponent) if power}
+            for exponent in sorted(exponents, key=graded)
         )
         return Basis("custom", max(map(sum, exponents)), monomials=monomials)
 
     def cut(self, n: int) -> Basis:
+        """Return the part of the basis that has degree at most n."""
         return replace(self, n=n)
 
     def _sides(self, names: Names) -> list[int]:
+        """Return how many powers of each variable a coordinate-wise basis holds."""
         return [min(self.n, self.degrees.get(name, self.n)) + 1 for name in names]
 
     def size(self, names: Names) -> int:
+        """Return the number of monomials in these variables."""
         if self.kind == "custom":
             return len(self.exponents(names))
         return comb(self.n + len(names), len(names)) if self.kind == "total" else prod(self._sides(names))
 
     def check_size(self, names: Names) -> None:
+        """Refuse a basis whose moment matrix in these variables has too many rows."""
         shown = names if len(names) < 9 else (*names[:3], "...", names[-1])
         check_limit(
             "rows",
@@ -106,19 +124,19 @@ class Basis:
         )
 
     def exponents(self, names: Names) -> tuple[Exponent, ...]:
-        """The exponents of the monomials in these variables, by degree and then lexicographically."""
+        """Return the exponents of the monomials in these variables, by degree and then lexicographically."""
         axes = range(len(names))
         if self.kind == "total":
             choices = (Counter(c) for k in range(self.n + 1) for c in combinations_with_replacement(axes, k))
             return tuple(tuple(choice[axis] for axis in axes) for choice in choices)
         if self.kind == "custom":
-            own = (m for m in self.monomials if m.keys() <= set(names) and sum(m.values()) <= self.n)
-            return tuple(sorted((tuple(m.get(name, 0) for name in names) for m in own), key=graded))
+            inside = (m for m in self.monomials if m.keys() <= set(names) and sum(m.values()) <= self.n)
+            return tuple(sorted((tuple(m.get(name, 0) for name in names) for m in inside), key=graded))
         return tuple(sorted(product(*map(range, self._sides(names))), key=graded))
 
     @property
     def label(self) -> str:
-        """After the name of a statement, where the degree is coordinate-wise unless it says otherwise."""
+        """The words that follow the name of a statement, where coordinate-wise degree goes without saying."""
         return (
             f"for {self}" if self.kind == "custom" else f"at {self}".removesuffix(", coordinate-wise degree")
         )

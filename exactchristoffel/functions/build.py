@@ -4,6 +4,7 @@ from ..errors import context
 from ..measures.markov.tree import measure_tree
 from ..measures.measure import Measure, source_of
 from ..reading.flags import read_flag
+from ..reading.types import BasisLike, Degree, GraphLike, NameList
 from .basis import Basis
 from .function import ChristoffelFunction
 from .polynomial import ChristoffelPolynomial
@@ -12,13 +13,16 @@ from .variant import Variant
 
 
 def christoffel(
-    measure: Measure, n: object = None, basis: object = None, *, normalized: bool = True
+    measure: Measure, n: Degree | None = None, basis: BasisLike | None = None, *, normalized: bool = True
 ) -> ChristoffelFunction:
-    """The Christoffel polynomial [x]' M^-1 [x], the reciprocal of the Christoffel function.
+    """Return the Christoffel polynomial [x]' M⁻¹ [x], the reciprocal of the Christoffel function.
 
-    By default, or with `basis="total"`, it is Λ_n of equation (1), and with "coordinatewise" Λ_⊗n of equation (17).
-    `n` may also give a degree for each variable, or `basis` be any set of exponents closed downwards.
-    With `normalized=False` it belongs to the measure with its own mass, by which it is then divided.
+    Args:
+        measure: The measure whose moment matrix is M.
+        n: The degree, or a degree for each variable. Leave it out if `basis` lists the monomials.
+        basis: "total" for Λ_n of (1), "coordinatewise" for Λ_⊗n of (17), or any set of exponents that is closed
+            downwards. By default a single degree is a total degree.
+        normalized: Whether the measure is scaled to mass 1. If not, the polynomial is divided by the mass.
 
     >>> import exactchristoffel as ec
     >>> hourglass = ec.measure("x y", support="abs(x) <= abs(y) <= 1")
@@ -33,17 +37,24 @@ def christoffel(
 
 def rational_christoffel(
     measure: Measure,
-    n: object = None,
-    basis: object = "coordinatewise",
-    graph: object = None,
+    n: Degree | None = None,
+    basis: BasisLike | None = "coordinatewise",
+    graph: GraphLike | None = None,
     *,
-    order: object = None,
+    order: NameList | None = None,
     assume_markov: bool = False,
 ) -> ChristoffelFunction:
-    """The cliques' Christoffel polynomials over the separators': Γ_n of (19), or with `basis="total"` Ψ_n of (22).
+    """Return the product of the cliques' Christoffel polynomials over that of the separators'.
 
-    The graph is read off the measure. One that you give, from networkx or as groups of variables, is
-    checked against it unless `assume_markov` is set. `order` is an elimination order for its completion.
+    Args:
+        measure: The measure whose marginals give the polynomials.
+        n: The degree, or a degree for each variable. Leave it out if `basis` lists the monomials.
+        basis: "coordinatewise" for Γ_n of (19), "total" for Ψ_n of (22), or any set of exponents that is closed
+            downwards.
+        graph: A networkx graph, groups of variables that interact, or "chow-liu". By default the graph is read
+            off the measure.
+        order: An elimination order of the variables, by which the graph is made chordal.
+        assume_markov: Whether to take your graph on trust. Otherwise it is checked against the measure.
 
     >>> import exactchristoffel as ec
     >>> ordered = ec.measure("x y z", support="0 <= x <= y <= z <= 1")
@@ -56,7 +67,9 @@ def rational_christoffel(
     tree, assumed = measure_tree(
         measure, graph, order, assume_markov=read_flag(assume_markov, "assume_markov")
     )
-    hint = '. No graph can be read off samples or moments: pass a graph, or graph="chow-liu"'
-    with context(after=hint if graph is None and not source.knows_graph and len(tree.cliques[0]) > 3 else ""):
+    hint = ""
+    if graph is None and not source.knows_graph and len(tree.cliques[0]) > 3:
+        hint = '. No graph can be read off samples or moments: pass a graph, or graph="chow-liu"'
+    with context(after=hint):
         definition = RationalFunction.of(source, tree, space, assumed=assumed)
         return ChristoffelFunction(Variant(measure, definition).checked())

@@ -19,7 +19,8 @@ def _few_values(matrix: Gram, names: Names) -> str | None:
 
     The rank of the moment matrix of one variable is the number of its values, until the matrix is invertible.
     """
-    rows, counts = matrix.rows(), {}
+    rows = matrix.rows()
+    counts = {}
     for axis, name in enumerate(names):
         powers = [i for i, exponent in enumerate(matrix.exponents) if exponent[axis] == sum(exponent)]
         rank = fmpq_mat(submatrix(rows, powers)).rank()
@@ -78,7 +79,9 @@ def check_definite(matrix: Gram, names: Names, basis: Basis, known: Positivity) 
     highest, smallest = 0, matrix
     for n in range(1, basis.n):
         exponents = basis.cut(n).exponents(names)
-        smaller = Gram(exponents, {own: matrix.table[own] for own in linalg.pair_sums(exponents)})
+        smaller = Gram(
+            exponents, {exponent: matrix.table[exponent] for exponent in linalg.pair_sums(exponents)}
+        )
         if linalg.defect(smaller, semidefinite=semidefinite) is not None:
             smallest = smaller
             break

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -21,7 +21,8 @@ from ..reading.algebraic import Extension
 from ..reading.arguments import number_or_symbol, read_epsilon, read_general_point
 from ..reading.expressions import read_number, read_quotient
 from ..reading.names import by_name, check_one_symbol_per_name, select
-from .basis import graded
+from ..reading.types import Expression, NameList, PointLike, PointsLike, Values
+from .coefficients import coefficients_of
 from .display.formula import Formula
 from .display.notation import notebook_latex
 from .floats.certified import certified, certified_grid
@@ -80,7 +81,7 @@ class ChristoffelFunction:
 
     @cached_property
     def tree(self) -> JunctionTree[sympy.Symbol]:
-        """The junction tree. That of a polynomial has one clique."""
+        """The junction tree, which for a polynomial has one clique."""
         tree, symbols = self._variant.tree, self._symbols
         cliques = tuple(tuple(symbols[name] for name in clique) for clique in tree.cliques)
         return JunctionTree(
@@ -91,10 +92,13 @@ class ChristoffelFunction:
     def _symbols(self) -> Symbols:
         return self._variant.symbols
 
-    def __call__(self, *point: object) -> sympy.Expr:
-        """The exact value of equation (19) at a point: a sequence in the order of the variables, or a mapping.
+    def __call__(self, *point: PointLike) -> sympy.Expr:
+        """Return the exact value at a point.
 
         An entry may be a rational or algebraic number, or a polynomial in symbols.
+
+        Args:
+            point: A sequence in the order of the variables, a mapping by name, or one argument for each variable.
 
         >>> import exactchristoffel as ec, sympy
         >>> Lambda = ec.christoffel(ec.measure("x y", support="abs(x) <= abs(y) <= 1"), 1)
@@ -105,8 +109,11 @@ class ChristoffelFunction:
         entries = read_general_point(point[0] if len(point) == 1 else point, self._variant.variables, field)
         return field.value(self._variant.at(entries)) * self._variant.unit
 
-    def log(self, points: object) -> np.ndarray:
-        """The natural logarithm at each row of `points`: the score of section 5, every float certified.
+    def log(self, points: PointsLike) -> np.ndarray:
+        """Return the natural logarithm at many points, as certified floats. This is the score of section 5.
+
+        Args:
+            points: An array or a data frame with a point in each row, a list of points, or a mapping of columns.
 
         >>> import exactchristoffel as ec
         >>> ec.christoffel(ec.legendre("x"), 30).log([0, 1, 1e300])
@@ -114,8 +121,11 @@ class ChristoffelFunction:
         """
         return certified(self._variant, points, logarithm=True)
 
-    def evaluate(self, points: object) -> np.ndarray:
-        """The value of equation (19) at each row of `points` as a certified float, or inf past the largest.
+    def evaluate(self, points: PointsLike) -> np.ndarray:
+        """Return the values at many points as certified floats, with inf for a value past the largest float.
+
+        Args:
+            points: An array or a data frame with a point in each row, a list of points, or a mapping of columns.
 
         >>> import exactchristoffel as ec
         >>> ec.christoffel(ec.legendre("x", (0, 1)), 12).evaluate([0.9, 1])
@@ -123,11 +133,15 @@ class ChristoffelFunction:
         """
         return certified(self._variant, points, logarithm=False)
 
-    def grid(self, axes: object, *, log: bool = False) -> np.ndarray:
-        """Certified values of equation (19), or their logarithms, on a grid. Much faster than point by point.
+    def grid(self, axes: Iterable[PointLike] | Mapping[Any, PointLike], *, log: bool = False) -> np.ndarray:
+        """Return certified values on a grid. This is much faster than evaluating point by point.
 
-        `axes` gives each variable, in order or by name, a list of values or one fixed value. The result
-        has an axis for each list.
+        Args:
+            axes: For each variable, in order or by name, a list of values or one fixed value.
+            log: Whether to return the natural logarithms of the values.
+
+        Returns:
+            An array with an axis for each list.
 
         >>> import exactchristoffel as ec
         >>> ec.rational_christoffel(ec.legendre("x y z"), 1).grid({"x": [0, 1], "y": 0, "z": [0, 1, 2]})
@@ -137,7 +151,7 @@ class ChristoffelFunction:
         return certified_grid(self._variant, axes, logarithm=log)
 
     def as_expr(self) -> sympy.Expr:
-        """The function in sympy, as the product of its factors in equation (19).
+        """Return the function in sympy, with Γ and Ψ as products of their factors.
 
         >>> import exactchristoffel as ec
         >>> ec.rational_christoffel(ec.measure("x y", support=["-1 <= x <= 1", "-1 <= y <= 1"]), 1).as_expr()
@@ -148,19 +162,21 @@ class ChristoffelFunction:
         return self._variant.quotient().as_expr(self._symbols) * self._variant.unit
 
     def expand(self) -> sympy.Expr:
-        """Equation (19) as one expanded polynomial over another, in lowest terms, after a size check.
+        """Return one expanded polynomial over another, in lowest terms, unless that is past the size limit.
 
         >>> import exactchristoffel as ec
         >>> ec.rational_christoffel(ec.measure("x y", support=["-1 <= x <= 1", "-1 <= y <= 1"]), 1).expand()
         9*x**2*y**2 + 3*x**2 + 3*y**2 + 1
         """
         top, bottom = self._variant.quotient().cancelled().expanded("the expanded function")
-        return (Quotient.of(top, bottom) if bottom.degrees else top).as_expr(
-            self._symbols
-        ) * self._variant.unit
+        expanded = Quotient.of(top, bottom) if bottom.degrees else top
+        return expanded.as_expr(self._symbols) * self._variant.unit
 
-    def factor(self, variables: object) -> ChristoffelFunction:
-        """The Christoffel polynomial of a clique or separator in equation (19).
+    def factor(self, variables: NameList) -> ChristoffelFunction:
+        """Return the Christoffel polynomial of a clique or a separator: one factor of (19).
+
+        Args:
+            variables: The variables of the clique or separator, in any order.
 
         >>> import exactchristoffel as ec
         >>> ordered = ec.measure("x y z", support="0 <= x <= y <= z <= 1")
@@ -168,12 +184,14 @@ class ChristoffelFunction:
         20*y**2 - 20*y + 6
         """
         names = self._factor_names(variables)
-        marginal, polynomial = self.measure.marginal(list(names)), self._variant.polynomials[names]
+        marginal = self.measure.marginal(list(names))
+        polynomial = self._variant.polynomials[names]
         return ChristoffelFunction(
             replace(self._variant, measure=marginal, definition=polynomial, estimate=False)
         )
 
     def _factor_names(self, variables: object) -> Names:
+        """Return the chosen variables in the declared order, and refuse them if they have no factor."""
         chosen = set(select(variables, self._variant.variables, "the factor"))
         names = tuple(name for name in self._variant.variables if name in chosen)
         if names not in self._variant.polynomials:
@@ -182,43 +200,23 @@ class ChristoffelFunction:
         return names
 
     def coefficients(self) -> dict[Any, Any]:
-        """The nonzero coefficients of a polynomial (17), by their exponents.
+        """Return the nonzero coefficients.
 
-        For Γ and Ψ, such a dict for each factor, by its variables.
+        Returns:
+            For a polynomial, a dict from exponents to coefficients. For Γ and Ψ, a dict from the variables of
+            each factor to such a dict.
 
         >>> import exactchristoffel as ec
         >>> ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 2).coefficients()
         {(0,): 9/4, (2,): -9/2, (4,): 45/4}
         """
-        if self._variant.estimate:
-            raise ChristoffelError(
-                "a density estimate is no polynomial; take the coefficients of .regularized()"
-            )
-        above, below = self._variant.scale.expanded("the constant factor")
-        self._variant.prepare_formulas()
-        factors = {}
-        for names, polynomial in self._variant.polynomials.items():
-            top, bottom = polynomial.formula(self._variant.side)
-            if not self._variant.normalized:
-                top, bottom = top * above, bottom * below
-            terms = top.terms(names) if top.degrees.keys() <= set(names) else top.collect(names)
-            factors[tuple(self._symbols[name] for name in names)] = {
-                key: terms[key].as_expr(self._symbols)
-                if bottom == 1 and isinstance(terms[key], Poly)
-                else Quotient.value(terms[key], bottom.scalar(), self._symbols)
-                for key in sorted(terms, key=graded)
-            }
-        if not self._variant.is_polynomial:
-            return factors
-        return {
-            key: value if self._variant.unit == 1 else value * self._variant.unit
-            for key, value in factors[self.variables].items()
-        }
+        return coefficients_of(self._variant)
 
-    def regularized(self, epsilon: object = None) -> ChristoffelFunction:
-        """Equations (15), (18) and (21): the basis is averaged over the box of side `epsilon` about the point.
+    def regularized(self, epsilon: Expression | None = None) -> ChristoffelFunction:
+        """Return the function of (15), (18) or (21), whose basis is averaged over a box about the point.
 
-        `epsilon` is a number, or a symbol, by default one named epsilon.
+        Args:
+            epsilon: The side of the box, as a number or a symbol. By default it is a symbol named epsilon.
 
         >>> import exactchristoffel as ec
         >>> ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 2).regularized()(0)
@@ -229,8 +227,12 @@ class ChristoffelFunction:
             raise ChristoffelError("epsilon must be positive in a density estimate, not 0")
         return ChristoffelFunction(replace(self._variant, epsilon=side, epsilon_symbol=symbol))
 
-    def density_estimate(self, epsilon: object = None) -> ChristoffelFunction:
-        """epsilon^-d over the regularized function, which approaches the density (Corollary 4.11).
+    def density_estimate(self, epsilon: Expression | None = None) -> ChristoffelFunction:
+        """Return ε^-d over the regularized function, which approaches the density (Corollary 4.11).
+
+        Args:
+            epsilon: The side of the box, as a positive number or a symbol. By default it is the function's own
+                if that is regularized, and otherwise a symbol named epsilon.
 
         >>> import exactchristoffel as ec
         >>> ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 4).density_estimate(1)(0)
@@ -239,8 +241,11 @@ class ChristoffelFunction:
         estimate = ChristoffelFunction(replace(self._variant, estimate=True))
         return estimate.regularized(self.epsilon if epsilon is None else epsilon)
 
-    def subs(self, values: Mapping[Any, object]) -> ChristoffelFunction:
-        """The function at these values of parameters or of epsilon. They must give a measure.
+    def subs(self, values: Values) -> ChristoffelFunction:
+        """Return the function at given values of its parameters or of epsilon.
+
+        Args:
+            values: A value for each of some names. The values of the parameters must give a measure.
 
         >>> import exactchristoffel as ec
         >>> nu = ec.measure("x", support="-1 <= x <= 1", density="1 + t*x", parameters="t")
@@ -257,8 +262,11 @@ class ChristoffelFunction:
             return result
         return ChristoffelFunction(variant_of(result).rebuilt(self.measure.subs(given)))
 
-    def sublevel(self, level: object) -> SublevelSet:
-        """The set where the function is at most `level`, a number or a symbol (remark (4) after equation (19)).
+    def sublevel(self, level: Expression) -> SublevelSet:
+        """Return the set where the function is at most a level (remark (4) after Definition 4.1).
+
+        Args:
+            level: A number or a symbol.
 
         >>> import exactchristoffel as ec
         >>> S = ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 2).sublevel(9)
@@ -266,12 +274,16 @@ class ChristoffelFunction:
         (True, False)
         """
         self._variant.refuse_irrational_factor("a sublevel set")
-        return SublevelSet(self, self._variant, *number_or_symbol(level, "the level", self._symbols))
+        value, symbol = number_or_symbol(level, "the level", self._symbols)
+        return SublevelSet(self, self._variant, value, symbol)
 
-    def equals(self, other: object) -> bool:
-        """Whether another function, an expression or text is the same rational function. This is a proof.
+    def equals(self, other: ChristoffelFunction | Expression) -> bool:
+        """Return whether this is the same rational function as another. The answer is proved.
 
         Variables are matched by name. Between two of these functions `==` does the same.
+
+        Args:
+            other: A function, a sympy expression or text.
 
         >>> import exactchristoffel as ec
         >>> ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 1).equals("1 + 3*x^2")
@@ -313,6 +325,7 @@ def check_comparable(*values: object) -> None:
 
 
 def quotient_of(value: object) -> Quotient:
+    """Return a function, an expression or text as a product of powers of polynomials."""
     if isinstance(value, ChristoffelFunction):
         variant_of(value).refuse_irrational_factor("a comparison")
         return variant_of(value).quotient()

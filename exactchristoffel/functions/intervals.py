@@ -1,4 +1,4 @@
-"""Where a polynomial in one variable is at most zero."""
+"""The intervals on which a polynomial in one variable is at most zero, with exact ends."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -27,10 +27,10 @@ class Endpoint:
     upper: sympy.Expr
     polynomial: sympy.Poly | None = None
     index: int = 0
-    """Its place among the real roots."""
+    """This is the root's place among the real roots of the polynomial, counted from 0."""
 
     def as_expr(self) -> sympy.Expr:
-        """A rational, a square root or a `CRootOf`."""
+        """Return the end in sympy: a rational, a square root, a `CRootOf` or an infinity."""
         return self.lower if self.lower == self.upper else sympy.rootof(self.polynomial, self.index)
 
     def __float__(self) -> float:
@@ -43,20 +43,28 @@ class Endpoint:
 
 
 def nonpositive(line: fmpq_poly, symbol: sympy.Symbol) -> list[tuple[Endpoint, Endpoint]]:
+    """Return the maximal closed intervals on which a polynomial is at most zero, from left to right."""
     roots = real_roots([line], _PRECISION)
-    ends, counts = [Endpoint(-sympy.oo, -sympy.oo)], Counter[sympy.Poly]()
+    ends = [Endpoint(-sympy.oo, -sympy.oo)]
+    roots_seen = Counter[sympy.Poly]()
     for (lower, upper), factor in roots:
         polynomial = sympy.Poly([int(c) for c in reversed(factor.numer().coeffs())], symbol)
-        ends.append(Endpoint(to_sympy(lower), to_sympy(upper), polynomial, counts[polynomial]))
-        counts[polynomial] += 1
-    ends.append(Endpoint(sympy.oo, sympy.oo))
-    intervals, start = [], None
-    for low, sample in zip(ends, between(roots)):
+        ends.append(Endpoint(to_sympy(lower), to_sympy(upper), polynomial, roots_seen[polynomial]))
+        roots_seen[polynomial] += 1
+
+    # The sign is constant between two neighbouring ends, so one sample decides each stretch.
+    intervals = []
+    start = None
+    for left_end, sample in zip(ends, between(roots)):
         if line(sample) <= 0:
-            start = start or low
-        elif (
-            start or low.polynomial is not None
-        ):  # A root between two positive stretches is a point of the set.
-            intervals.append((start or low, low))
+            if start is None:
+                start = left_end
+        elif start is not None:
+            intervals.append((start, left_end))
             start = None
-    return [*intervals, (start, ends[-1])] if start else intervals
+        elif left_end.polynomial is not None:
+            # A root between two positive stretches is an isolated point of the set.
+            intervals.append((left_end, left_end))
+    if start is not None:
+        intervals.append((start, Endpoint(sympy.oo, sympy.oo)))
+    return intervals

@@ -1,4 +1,4 @@
-"""The kernel and the orthogonal polynomials of a moment matrix, as quotients of polynomials."""
+"""The kernel K(x, y) = [x]' M⁻¹ [y] and the orthogonal polynomials of a moment matrix M: Definition 3.1."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,14 +18,16 @@ from ..settings import progress
 def kernel(
     gram: Gram, first: Sequence[Scalar], second: Sequence[Scalar], sides: Sequence[Scalar] = (0, 0)
 ) -> Quotient:
-    """K at two points, each averaged over a box of its side."""
-    left, right = (averaged_monomials(gram.exponents, *pair) for pair in zip((first, second), sides))
+    """Return K at two points, each averaged over a box with the given side."""
+    left = averaged_monomials(gram.exponents, first, sides[0])
+    right = averaged_monomials(gram.exponents, second, sides[1])
     entries, denominator, _ = linalg.inverse(gram)
-    return Quotient.of(times([left], times(entries, [[entry] for entry in right]))[0][0], denominator)
+    column = times(entries, [[entry] for entry in right])
+    return Quotient.of(times([left], column)[0][0], denominator)
 
 
 def orthogonal_polynomials(gram: Gram, names: Names) -> Iterator[tuple[Quotient, Quotient]]:
-    """Each monomial minus its projection on the earlier ones, with its squared norm.
+    """Yield each monomial minus its projection on the earlier ones, with its squared norm.
 
     The last column of the inverse of a leading block is that polynomial over its squared norm.
     """
@@ -36,6 +38,8 @@ def orthogonal_polynomials(gram: Gram, names: Names) -> Iterator[tuple[Quotient,
             entries, denominator, _ = dense_inverse(block, gram.mass)
             column = entries[k]
         else:
-            column, denominator = fmpq_mat(block).solve(fmpq_mat([[0]] * k + [[1]])).entries(), 1
+            last_unit_vector = fmpq_mat([[0]] * k + [[1]])
+            column = fmpq_mat(block).solve(last_unit_vector).entries()
+            denominator = 1
         top = Poly.from_terms(names, dict(zip(gram.exponents, column)))
         yield Quotient.of(top, column[k]), Quotient.of(denominator, column[k])

@@ -1,4 +1,4 @@
-"""The moment matrix as users see it."""
+"""The moment matrix M of Definition 3.1, with the entries ∫ x^(a + b) dμ, as users see it."""
 
 from __future__ import annotations
 
@@ -17,11 +17,13 @@ from ..printing.explanation import for_terminal
 from ..printing.latex import expression_latex, latex_names, listing
 from ..reading.algebraic import Extension
 from ..reading.arguments import new_names, read_epsilon, read_general_point
+from ..reading.types import BasisLike, Degree, Expression, PointLike
 from .basis import Basis
 from .kernels import kernel, orthogonal_polynomials
 from .polynomial import ChristoffelPolynomial
 
 _MOST_ROWS_SHOWN = 10
+_LONGEST_LATEX_SHOWN = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class MomentMatrix:
         )
 
     def as_expr(self) -> sympy.Matrix:
-        """The matrix of equation (17) in sympy.
+        """Return the matrix in sympy.
 
         >>> import exactchristoffel as ec
         >>> ec.moment_matrix(ec.legendre("x", (0, 1)), 1).as_expr().tolist()
@@ -58,11 +60,11 @@ class MomentMatrix:
         """
         rows, denominator = entries_of(self)
         return sympy.Matrix(
-            [[Quotient.value(e, denominator, symbols_of(self.measure)) for e in row] for row in rows]
+            [[Quotient.value(entry, denominator, symbols_of(self.measure)) for entry in row] for row in rows]
         )
 
     def inverse(self) -> MomentMatrix:
-        """The inverse in equation (17), with the same basis.
+        """Return the inverse matrix, with the same basis.
 
         >>> import exactchristoffel as ec
         >>> ec.moment_matrix(ec.legendre("x", (0, 1)), 1).inverse().as_expr().tolist()
@@ -70,48 +72,63 @@ class MomentMatrix:
         """
         return replace(self, inverted=not self.inverted)
 
-    def kernel(self, point: object = None) -> sympy.Expr:
-        """The reproducing kernel K(x, point) of Definition 3.1 (1). By default the point is y, or y1, y2, ...
+    def kernel(self, point: PointLike | None = None) -> sympy.Expr:
+        """Return the reproducing kernel K(x, point) of Definition 3.1 (1).
+
+        Args:
+            point: The second argument of K. By default it is the symbol y, or y1, y2, ...
 
         >>> import exactchristoffel as ec
         >>> ec.moment_matrix(ec.legendre("x"), 1).kernel()
         3*x*y + 1
         """
         field = Extension(symbols_of(self.measure))
+        first = [Poly.variable(name) for name in self._polynomial.variables]
         second = self._point(point, "yzw", field)
-        return field.value(
-            kernel(
-                self._polynomial.definite_matrix, list(map(Poly.variable, self._polynomial.variables)), second
-            )
-        )
+        return field.value(kernel(self._polynomial.definite_matrix, first, second))
 
-    def extremal_polynomial(self, point: object = None, epsilon: object = 0) -> sympy.Expr:
-        """The minimiser of problem (16) at a point, by default z or z1, z2, ..., or with `epsilon` that of (18).
+    def extremal_polynomial(
+        self, point: PointLike | None = None, epsilon: Expression | None = 0
+    ) -> sympy.Expr:
+        """Return K(x, z) / K(z, z), the minimiser of problem (16) at a point z, or that of problem (18).
+
+        Args:
+            point: The point z. By default it is the symbol z, or z1, z2, ...
+            epsilon: The side of the box in (18), as a number or a symbol. At 0 the problem is (16).
 
         >>> import exactchristoffel as ec
         >>> ec.moment_matrix(ec.legendre("x"), 1).extremal_polynomial(1)
         3*x/4 + 1/4
         """
-        side, symbol = read_epsilon(epsilon, symbols_of(self.measure))
-        field = Extension({**symbols_of(self.measure), **({symbol.name: symbol} if symbol else {})})
-        gram, names, centre = (
-            self._polynomial.definite_matrix,
-            self._polynomial.variables,
-            self._point(point, "zwv", field),
-        )
-        if clash := [name for entry in centre for name in Poly.of(entry).degrees if name in names]:
-            raise ChristoffelError(f"the point cannot hold {clash[0]}, which is a variable of the polynomial")
-        top = kernel(gram, list(map(Poly.variable, names)), centre, (0, side))
-        return field.value(top * kernel(gram, centre, centre, (side, side)) ** -1)
+        symbols = dict(symbols_of(self.measure))
+        side, side_symbol = read_epsilon(epsilon, symbols)
+        if side_symbol is not None:
+            symbols[side_symbol.name] = side_symbol
+        field = Extension(symbols)
+        gram = self._polynomial.definite_matrix
+        names = self._polynomial.variables
+        centre = self._point(point, "zwv", field)
+        clashes = [name for entry in centre for name in Poly.of(entry).degrees if name in names]
+        if clashes:
+            raise ChristoffelError(
+                f"the point cannot hold {clashes[0]}, which is a variable of the polynomial"
+            )
+        numerator = kernel(gram, [Poly.variable(name) for name in names], centre, (0, side))
+        denominator = kernel(gram, centre, centre, (side, side))
+        return field.value(numerator * denominator**-1)
 
     def _point(self, point: object, letters: str, field: Extension) -> list[Scalar]:
+        """Read a user's point, or make one of new symbols that are named after one of the letters."""
         names = self._polynomial.variables
         if point is None:
             point = list(map(sympy.Symbol, new_names(len(names), letters, field.symbols)))
         return list(read_general_point(point, names, field).values())
 
     def orthogonal_polynomials(self) -> list[tuple[sympy.Expr, sympy.Expr]]:
-        """The monic orthogonal polynomials in the order of the basis, with their squared norms (Definition 3.1 (2)).
+        """Return the monic orthogonal polynomials of Definition 3.1 (2).
+
+        Returns:
+            For each monomial of the basis, in order, the pair of its polynomial and the squared norm of that.
 
         >>> import exactchristoffel as ec
         >>> ec.moment_matrix(ec.legendre("x"), 2).orthogonal_polynomials()
@@ -126,7 +143,7 @@ class MomentMatrix:
         ]
 
     def sum_of_squares(self) -> sympy.Expr:
-        """The Christoffel polynomial as a sum of squares with positive rational weights, equation (1).
+        """Return the Christoffel polynomial as the sum of squares (1), with positive rational weights.
 
         >>> import exactchristoffel as ec
         >>> ec.moment_matrix(ec.legendre("x"), 2).sum_of_squares()
@@ -149,14 +166,19 @@ class MomentMatrix:
         )
 
     def _repr_latex_(self) -> str:
-        names, size = latex_names(symbols_of(self.measure)), len(self.exponents)
-        head = f"M{'^{-1}' * self.inverted}"
-        if size * (1 + self.inverted * len(self.measure.parameters)) <= _MOST_ROWS_SHOWN:
-            with suppress(ValueError):  # Bad moments, or numbers too long to print.
-                basis, body = expression_latex(sympy.Tuple(*self.monomials)), expression_latex(self.as_expr())
-                if len(body) < 5000:
+        size = len(self.exponents)
+        head, cost = "M", size
+        if self.inverted:
+            head, cost = "M^{-1}", size * (1 + len(self.measure.parameters))
+        if cost <= _MOST_ROWS_SHOWN:
+            with suppress(ValueError):  # The moments may be bad, or the numbers too long to print.
+                basis = expression_latex(sympy.Tuple(*self.monomials))
+                body = expression_latex(self.as_expr())
+                if len(body) < _LONGEST_LATEX_SHOWN:
                     return rf"$${head} = {body} \quad \text{{in the basis }} {basis}$$"
-        return rf"${head} \text{{, with {size} rows, in }} {listing([names[n] for n in self._polynomial.variables])}$"
+        names = latex_names(symbols_of(self.measure))
+        variables = listing([names[name] for name in self._polynomial.variables])
+        return rf"${head} \text{{, with {size} rows, in }} {variables}$"
 
 
 def polynomial_of(matrix: MomentMatrix) -> ChristoffelPolynomial:
@@ -177,8 +199,14 @@ def title_of(matrix: MomentMatrix) -> str:
     return f"{kind}, {polynomial_of(matrix).basis}"
 
 
-def moment_matrix(measure: Measure, n: object = None, basis: object = None) -> MomentMatrix:
-    """M_n of section 2.3, or with `basis="coordinatewise"` M_⊗n of Definition 3.1 (4).
+def moment_matrix(measure: Measure, n: Degree | None = None, basis: BasisLike | None = None) -> MomentMatrix:
+    """Return the moment matrix, whose entry for the exponents a and b is ∫ x^(a + b) dμ.
+
+    Args:
+        measure: The measure μ, which is scaled to mass 1.
+        n: The degree, or a degree for each variable. Leave it out if `basis` lists the monomials.
+        basis: "total" for M_n of section 2.3, "coordinatewise" for M_⊗n of Definition 3.1 (4), or any set of
+            exponents that is closed downwards. By default a single degree is a total degree.
 
     >>> import exactchristoffel as ec
     >>> ec.moment_matrix(ec.legendre("x y"), 1, "coordinatewise").monomials

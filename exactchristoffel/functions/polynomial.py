@@ -68,16 +68,19 @@ class ChristoffelPolynomial:
         regularized = bool(epsilon)
         if regularized not in self._formulas:
             # Equations (17) and (18), for all x and ε at once.
-            found = linalg.coefficients(self.definite_matrix, regularized=regularized, route=self.route)
+            coefficients = linalg.coefficients(
+                self.definite_matrix, regularized=regularized, route=self.route
+            )
             names = (*self.variables, _EPSILON) if regularized else self.variables
-            self._formulas[regularized] = self._in_lowest_terms(found, names)
+            self._formulas[regularized] = self._in_lowest_terms(coefficients, names)
         top, bottom = self._formulas[regularized]
         return top.subs({_EPSILON: epsilon}), bottom
 
-    def _in_lowest_terms(self, found: linalg.Coefficients, names: Names) -> tuple[Poly, Poly]:
-        top, bottom = Poly.from_terms(names, found.numerators), Poly.of(found.denominator)
+    def _in_lowest_terms(self, coefficients: linalg.Coefficients, names: Names) -> tuple[Poly, Poly]:
+        """Cancel common factors, and make the denominator primitive and, if its sign is known, positive."""
+        top, bottom = Poly.from_terms(names, coefficients.numerators), Poly.of(coefficients.denominator)
         if bottom.degrees:
-            common = gcd_of([bottom, *map(Poly.of, found.numerators.values())])
+            common = gcd_of([bottom, *map(Poly.of, coefficients.numerators.values())])
             top, bottom = top / common, bottom / common
         if not bottom.degrees:
             return top / bottom.constant, ONE

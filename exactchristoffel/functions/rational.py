@@ -46,6 +46,7 @@ class RationalFunction:
         *,
         assumed: bool,
     ) -> RationalFunction:
+        """Return Γ or Ψ of a source along a junction tree."""
         # The marginal on an empty separator has mass 1, so its Λ is 1 and is left out.
         groups = dict.fromkeys(names for names in (*tree.cliques, *tree.separators) if names)
         polynomials = {names: ChristoffelPolynomial(source, names, basis, route) for names in groups}
@@ -58,7 +59,9 @@ class RationalFunction:
         edges = Counter(separator for separator in self.tree.separators if separator)
         if not edges:
             return numerator
-        denominator = product(_power(value_of(self.polynomials[own]), count) for own, count in edges.items())
+        denominator = product(
+            _power(value_of(self.polynomials[names]), count) for names, count in edges.items()
+        )
         return numerator / denominator
 
 

@@ -1,11 +1,10 @@
-"""Sublevel sets, with exact membership."""
+"""The sublevel set {x : f(x) ≤ level} of a function f, with exact membership."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import sympy
@@ -20,8 +19,10 @@ from ..reading.arguments import read_general_point, read_point
 from ..reading.expressions import read_number, read_polynomial
 from ..reading.names import by_name
 from ..reading.points import read_points
+from ..reading.types import PointLike, PointsLike, Values
 from .display.formula import Formula
 from .display.notation import notebook_latex
+from .factors import inequality_sides
 from .floats.certified import at_most, check_numeric
 from .intervals import Endpoint, nonpositive
 from .variant import Variant
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SublevelSet:
-    """The points where a function is at most a level: a semialgebraic set (remark (4) after equation (19)).
+    """The points where a function is at most a level: a semialgebraic set (remark (4) after Definition 4.1).
 
     >>> import exactchristoffel as ec
     >>> S = ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 1).sublevel(4)
@@ -47,27 +48,28 @@ class SublevelSet:
 
     @property
     def level(self) -> sympy.Expr:
-        """A number or a symbol."""
+        """The level, which is a number or a symbol."""
         return Poly.of(self._level).as_expr(self._symbols)
 
     @cached_property
     def _symbols(self) -> Symbols:
-        return {**self._variant.symbols, **({self._symbol.name: self._symbol} if self._symbol else {})}
-
-    @cached_property
-    def _formula(self) -> Formula:
-        return Formula(self._variant, self._level)
+        if self._symbol is None:
+            return self._variant.symbols
+        return {**self._variant.symbols, self._symbol.name: self._symbol}
 
     def _check_numeric(self) -> None:
         check_numeric(self._variant, Poly.of(self._level).degrees)
 
-    def __contains__(self, point: object) -> bool:
+    def __contains__(self, point: PointLike) -> bool:
         self._check_numeric()
         columns = {name: [x] for name, x in read_point(point, self._variant.variables).items()}
         return at_most(self._variant, self._level, columns)[0]
 
-    def contains(self, points: object) -> np.ndarray:
-        """Whether each row of `points` is in the set (remark (4) after equation (19)). Exact, also on its boundary.
+    def contains(self, points: PointsLike) -> np.ndarray:
+        """Return whether each of many points is in the set. The answer is exact, also on the boundary.
+
+        Args:
+            points: An array or a data frame with a point in each row, a list of points, or a mapping of columns.
 
         >>> import exactchristoffel as ec
         >>> ec.christoffel(ec.legendre("x"), 9).sublevel(100).contains([0.5, 1, 1.000000000001])
@@ -78,7 +80,7 @@ class SublevelSet:
         return np.array(at_most(self._variant, self._level, columns), dtype=bool).reshape(shape)
 
     def inequality(self) -> sympy.Rel:
-        """The polynomial inequality of remark (4) after equation (19), with its sides in factors.
+        """Return the polynomial inequality that defines the set, with its sides in factors.
 
         With parameters, it is right for all their values that give a measure.
 
@@ -87,26 +89,33 @@ class SublevelSet:
         >>> ec.christoffel(nu, 1).sublevel("c").inequality()
         -6*t*x + 9*x**2 + 3 <= c*(3 - t**2)
         """
-        left, right = self._formula.sides()
+        left, right = inequality_sides(self._variant, self._level)
         return sympy.Le(left.as_expr(self._symbols), right.as_expr(self._symbols), evaluate=False)
 
     as_expr = inequality
 
     def polynomial(self) -> sympy.Expr:
-        """The expanded polynomial p with integer coefficients for which the set is p <= 0, after a size check.
+        """Return the expanded polynomial p with integer coefficients for which the set is p <= 0.
+
+        A polynomial past the size limit is refused.
 
         >>> import exactchristoffel as ec
         >>> ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 1).sublevel(4).polynomial()
         x**2 - 1
         """
-        left, right = (side.expanded("the expanded inequality")[0] for side in self._formula.sides())
-        difference = left - right
+        left, right = inequality_sides(self._variant, self._level)
+        purpose = "the expanded inequality"
+        difference = left.expanded(purpose)[0] - right.expanded(purpose)[0]
         return (difference / difference.content()).as_expr(self._symbols)
 
-    def intervals(self, line: object = None) -> list[tuple[Endpoint, Endpoint]]:
-        """The closed intervals in which a line meets the set (remark (4) after equation (19)), in order.
+    def intervals(self, line: PointLike | None = None) -> list[tuple[Endpoint, Endpoint]]:
+        """Return the closed intervals in which a line meets the set, in order.
 
-        The line is a point whose entries are polynomials in one symbol. In one variable none is needed.
+        Args:
+            line: A point whose entries are polynomials in one symbol. In one variable none is needed.
+
+        Returns:
+            The two ends of each interval, as exact values of that symbol.
 
         >>> import exactchristoffel as ec
         >>> ec.christoffel(ec.legendre("x y"), 1).sublevel(7).intervals(("x", 1))
@@ -121,20 +130,23 @@ class SublevelSet:
                 f'a line is a point with one symbol and rational coefficients, such as ("{names[0]}", 0) '
                 "or (t, 2*t + 1)"
             )
-        left, right = (
-            side.subs(point).expanded("the inequality on the line")[0] for side in self._formula.sides()
-        )
-        return nonpositive(univariate(left - right), extension.symbols[moving.pop()])
+        left, right = inequality_sides(self._variant, self._level)
+        purpose = "the inequality on the line"
+        difference = left.subs(point).expanded(purpose)[0] - right.subs(point).expanded(purpose)[0]
+        return nonpositive(univariate(difference), extension.symbols[moving.pop()])
 
-    def subs(self, values: Mapping[Any, object]) -> SublevelSet:
-        """The set at these values of the parameters, epsilon or the level.
+    def subs(self, values: Values) -> SublevelSet:
+        """Return the set at given values of the parameters, epsilon or the level.
+
+        Args:
+            values: A value for each of some names. The values of the parameters must give a measure.
 
         >>> import exactchristoffel as ec
         >>> S = ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 1).sublevel("c")
         >>> 1 in S.subs({"c": 4})
         True
         """
-        given = by_name(values, self._formula.arguments[len(self._variant.variables) :], "parameter")
+        given = by_name(values, (*self._variant.unknowns, *Poly.of(self._level).degrees), "parameter")
         level = self._level if self._symbol is None else self._symbol
         if self._symbol is not None and self._symbol.name in given:
             level = read_number(given.pop(self._symbol.name), "the level", measured=True)
@@ -142,10 +154,10 @@ class SublevelSet:
 
     def __repr__(self) -> str:
         level = self._symbol or shorten(str(self._level))
-        return for_terminal(f"<{self._formula.title()}, at the level {level}>")
+        return for_terminal(f"<{Formula(self._variant, self._level).title()}, at the level {level}>")
 
     def _repr_latex_(self) -> str:
-        return notebook_latex(self._formula)
+        return notebook_latex(Formula(self._variant, self._level))
 
 
 def level_of(sublevel: SublevelSet) -> Scalar:

@@ -32,13 +32,17 @@ from .rational import RationalFunction, Value
 
 @dataclass(frozen=True, eq=False)
 class Variant:
+    """The definition of a function, with the measure that it belongs to and the choices that modify it."""
+
     measure: Measure
     definition: ChristoffelPolynomial | RationalFunction
     epsilon: Scalar | None = None
     """None if the function is not regularized. Otherwise a number, or a polynomial that is one variable."""
     epsilon_symbol: sympy.Symbol | None = None
     estimate: bool = False
+    """The variant is the estimate of the density."""
     normalized: bool = True
+    """The measure is scaled to mass 1."""
 
     @property
     def source(self) -> Source:
@@ -151,9 +155,11 @@ class Variant:
     @property
     def unit(self) -> sympy.Expr:
         """The irrational factor, such as 1/π, that `scale` and all that uses it leave out."""
-        return self.mass[1] if self.estimate else 1 / self.mass[1]
+        _, irrational = self.mass
+        return irrational if self.estimate else 1 / irrational
 
     def refuse_irrational_factor(self, purpose: str) -> None:
+        """Refuse a function with a factor such as 1/π, for a purpose that needs a rational function."""
         if self.unit != 1:
             raise ChristoffelError(
                 f"{purpose} needs a rational function, but this one has the factor {self.unit}. "
@@ -163,9 +169,10 @@ class Variant:
     @property
     def scale(self) -> Quotient:
         """What multiplies the definition or, in a density estimate, its reciprocal."""
+        mass, _ = self.mass
         if self.estimate:
-            return self.mass[0] * Quotient(((Poly.of(self.epsilon), -len(self.variables)),))
-        return self.mass[0] ** -1
+            return mass * Quotient(((Poly.of(self.epsilon), -len(self.variables)),))
+        return mass**-1
 
     def combine(self, value_of: Callable[[ChristoffelPolynomial], Value], scale: Value) -> Value:
         """Return this variant, given what to take for each Λ and for `scale`."""
@@ -176,7 +183,10 @@ class Variant:
         """Return the exact value at a point, as a function of the symbols that remain."""
         if any(isinstance(entry, Poly) for entry in point.values()):
             self.prepare_formulas()
-        values = {own: own.value(point, self.side) for own in progress(self.polynomials.values(), "factors")}
+        values = {
+            polynomial: polynomial.value(point, self.side)
+            for polynomial in progress(self.polynomials.values(), "factors")
+        }
         value = self.combine(values.__getitem__, self.scale)
         if not value.is_defined:
             raise ChristoffelError("a denominator is zero at this point")

@@ -25,6 +25,7 @@ from ..measures.views import atoms_of, density_formula, support_of
 from ..reading.arguments import read_point
 from ..reading.expressions import read_number
 from ..reading.numbers import natural
+from ..reading.types import Degree
 from .verdict import Counterexample, Verdict
 
 _HALVINGS = 64
@@ -222,7 +223,7 @@ def _exceeds(left: sympy.Expr, right: sympy.Expr) -> bool | None:
 
 
 def outside_bound(
-    measure: Measure, n: object, point: object, *, distance: object = None, diameter: object = None
+    measure: Measure, n: Degree, point: object, *, distance: object = None, diameter: object = None
 ) -> Verdict:
     """Theorem 2.6: the lower bound on Λ_n at a point outside the support.
 
@@ -245,7 +246,7 @@ def outside_bound(
 
 def inside_bound(
     measure: Measure,
-    n: object,
+    n: Degree,
     point: object,
     *,
     distance: object = None,

@@ -22,6 +22,7 @@ from ..measures.measure import Measure
 from ..printing.text import polynomial_text
 from ..reading.arguments import new_names
 from ..reading.expressions import read_quotient
+from ..reading.types import BasisLike, Degree
 from .comparison import Side, checked_claim, difference, refutation
 from .verdict import Verdict
 
@@ -125,7 +126,7 @@ def _claimed(claim: object, function: ChristoffelFunction) -> tuple[Side, str]:
 
 
 def definitions(
-    measure: Measure, n: object, basis: object = "coordinatewise", *, claim: object = None
+    measure: Measure, n: Degree, basis: BasisLike = "coordinatewise", *, claim: object = None
 ) -> Verdict:
     """Definition 3.1: the kernel, an orthonormal basis, problem (16) and equation (17) give one polynomial.
 
@@ -169,7 +170,7 @@ def definitions(
 
 
 def reproducing_property(
-    measure: Measure, n: object, basis: object = "coordinatewise", *, claim: object = None
+    measure: Measure, n: Degree, basis: BasisLike = "coordinatewise", *, claim: object = None
 ) -> Verdict:
     """Section 2.3: K(x, ·) lies in the space, and the integral of p(y) K(x, y) is p(x) for each p in it.
 
@@ -197,8 +198,8 @@ def reproducing_property(
 
 def variational_problem(
     measure: Measure,
-    n: object,
-    basis: object = "coordinatewise",
+    n: Degree,
+    basis: BasisLike = "coordinatewise",
     *,
     epsilon: object = None,
     claim: object = None,

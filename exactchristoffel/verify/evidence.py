@@ -18,6 +18,7 @@ from ..measures.measure import Measure, source_of
 from ..measures.views import density_formula
 from ..printing.explanation import Explanation, Heading, Paragraph, Tabular
 from ..reading.arguments import read_point
+from ..reading.types import BasisLike, GraphLike
 from ..settings import progress
 
 
@@ -54,7 +55,7 @@ def _density_at(measure: Measure, point: Point) -> float | None:
 
 
 def _gammas(
-    measure: Measure, degrees: Sequence[int], basis: object, graph: object
+    measure: Measure, degrees: Sequence[int], basis: BasisLike, graph: GraphLike | None
 ) -> list[ChristoffelFunction]:
     return [rational_christoffel(measure, n, basis, graph) for n in degrees]
 
@@ -63,8 +64,8 @@ def dichotomy(
     measure: Measure,
     point: object,
     degrees: object = range(2, 9),
-    basis: object = "coordinatewise",
-    graph: object = None,
+    basis: BasisLike = "coordinatewise",
+    graph: GraphLike | None = None,
 ) -> Evidence:
     """Theorem 4.7: Γ_n grows like a power of n inside the support, and exponentially outside.
 
@@ -94,8 +95,8 @@ def density_limit(
     point: object,
     epsilon: object,
     degrees: object = range(2, 17, 2),
-    basis: object = "coordinatewise",
-    graph: object = None,
+    basis: BasisLike = "coordinatewise",
+    graph: GraphLike | None = None,
 ) -> Evidence:
     """Theorem 4.10, or with one clique Theorem 3.7: epsilon^-d over the regularized Γ_n approaches the density.
 
@@ -119,7 +120,7 @@ def density_limit(
 
 
 def equilibrium_limit(
-    measure: Measure, point: object, degrees: object = range(2, 17, 2), basis: object = "coordinatewise"
+    measure: Measure, point: object, degrees: object = range(2, 17, 2), basis: BasisLike = "coordinatewise"
 ) -> Evidence:
     """Conjecture 3.6, or for total degree Proposition 2.8: Λ over the size of its basis approaches ω/f.
 

@@ -25,6 +25,7 @@ from ..measures.markov.separations import Finding, findings
 from ..measures.markov.tree import measure_tree, stated_groups
 from ..measures.measure import Measure, check_measure, groups_of, source_of, symbols_of
 from ..measures.views import density_formula
+from ..reading.types import GraphLike, NameList
 from .comparison import near_mean
 from .verdict import Counterexample, Verdict
 
@@ -143,7 +144,7 @@ def _verdict(
     return Verdict(statement, True, method + ".", certificate)
 
 
-def markov_property(measure: Measure, graph: object = None) -> Verdict:
+def markov_property(measure: Measure, graph: GraphLike | None = None) -> Verdict:
     """Section 2.2: the graph, by default the measure's own, is a graphical model of the measure.
 
     >>> import exactchristoffel as ec
@@ -159,7 +160,9 @@ def markov_property(measure: Measure, graph: object = None) -> Verdict:
     )
 
 
-def factorization(measure: Measure, graph: object = None, *, order: object = None) -> Verdict:
+def factorization(
+    measure: Measure, graph: GraphLike | None = None, *, order: NameList | None = None
+) -> Verdict:
     """Equation (6): the density times the separators' marginals is the product of the cliques' marginals.
 
     That holds just if the variables on the two sides of each edge are independent given its separator.

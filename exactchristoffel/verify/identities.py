@@ -10,6 +10,7 @@ from ..functions.function import ChristoffelFunction, variant_of
 from ..graphs.reading import read_groups
 from ..linalg import Route
 from ..measures.measure import Measure, source_of
+from ..reading.types import BasisLike, Degree, GraphLike, NameList
 from .comparison import Side, refutation
 from .graphical import markov_property
 from .verdict import Verdict
@@ -38,7 +39,7 @@ def _mismatch(
 
 
 def product_formula(
-    measure: Measure, n: object, groups: object = None, *, basis: object = "coordinatewise"
+    measure: Measure, n: Degree, groups: object = None, *, basis: BasisLike = "coordinatewise"
 ) -> Verdict:
     """Proposition 3.2: Λ_⊗n is the product of the one-variable polynomials, plain and regularized.
 
@@ -65,11 +66,11 @@ def product_formula(
 
 def product_identity(
     measure: Measure,
-    n: object,
-    graph: object = None,
+    n: Degree,
+    graph: GraphLike | None = None,
     *,
-    basis: object = "coordinatewise",
-    order: object = None,
+    basis: BasisLike = "coordinatewise",
+    order: NameList | None = None,
     joint: bool | None = None,
 ) -> Verdict:
     """Proposition 4.3: Γ_n is Λ_⊗n and the product of the one-variable polynomials, plain and regularized.

@@ -30,6 +30,7 @@ from ..linalg.gram import Gram
 from ..linalg.matrices import Rows, has_parameters, times
 from ..measures.measure import Measure, source_of, symbols_of
 from ..reading.numbers import natural
+from ..reading.types import BasisLike, Degree
 from .comparison import Side, checked_claim, counterexample, near_mean
 from .verdict import Verdict, combined
 
@@ -227,7 +228,7 @@ def at_most(left: object, right: object) -> Verdict:
     return Verdict(_STATEMENT, None, "Neither a certificate nor a counterexample is found.")
 
 
-def degree_bounds(measure: Measure, n: object, *, claim: object = None) -> Verdict:
+def degree_bounds(measure: Measure, n: Degree, *, claim: object = None) -> Verdict:
     """Remark 3.3: Λ_n ≤ Λ_⊗n ≤ Λ_nd for all x. `claim` takes the place of Λ_⊗n.
 
     >>> import exactchristoffel as ec
@@ -247,7 +248,7 @@ def degree_bounds(measure: Measure, n: object, *, claim: object = None) -> Verdi
 
 
 def lower_bound(
-    measure: Measure, n: object, basis: object = "coordinatewise", *, claim: object = None
+    measure: Measure, n: Degree, basis: BasisLike = "coordinatewise", *, claim: object = None
 ) -> Verdict:
     """Lemma 3.8: 1 ≤ Λ_⊗n for all x. `claim` takes the place of Λ_⊗n, and may be a Γ_n or a Ψ_n.
 
@@ -263,7 +264,12 @@ def lower_bound(
 
 
 def marginal_bound(
-    measure: Measure, n: object, variables: object, basis: object = "coordinatewise", *, claim: object = None
+    measure: Measure,
+    n: Degree,
+    variables: object,
+    basis: BasisLike = "coordinatewise",
+    *,
+    claim: object = None,
 ) -> Verdict:
     """Lemma 3.9: the polynomial of the marginal on `variables` is at most Λ_⊗n, or `claim`, for all x.
 

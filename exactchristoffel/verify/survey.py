@@ -15,6 +15,7 @@ from ..graphs.junction_tree import JunctionTree, braces
 from ..measures.measure import Measure, source_of
 from ..reading.arguments import read_point
 from ..reading.numbers import natural
+from ..reading.types import Degree, GraphLike, NameList
 from ..settings import progress
 from .bounds import NotApplicableError, inside_bound, outside_bound
 from .equivalence import definitions, reproducing_property, variational_problem
@@ -90,7 +91,7 @@ class _Survey:
             Verdict("Theorems 2.6 and 2.7", None, f"Neither applies here. {' '.join(reasons)}")
         ]
 
-    def products(self, graph: object, order: object) -> Iterator[Verdict]:
+    def products(self, graph: GraphLike | None, order: NameList | None) -> Iterator[Verdict]:
         """Only where the measure is proved to be a product."""
         source = source_of(self.measure)
         groups: list[Names] = components(self.variables, source.groups()) if source.knows_graph else []
@@ -103,7 +104,12 @@ class _Survey:
 
 
 def all_statements(
-    measure: Measure, n: object = 2, graph: object = None, *, order: object = None, point: object = None
+    measure: Measure,
+    n: Degree = 2,
+    graph: GraphLike | None = None,
+    *,
+    order: NameList | None = None,
+    point: object = None,
 ) -> Report:
     """The statements of sections 2 to 4 whose hypotheses the measure meets, with Theorem 2.6 or 2.7 at a `point`.
 

@@ -4,39 +4,23 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from ...algebra.names import Names
-from ...algebra.polynomial import ONE, Poly, Scalar, monomial
-from ...algebra.quotient import FormalProduct, Quotient
+from ...algebra.polynomial import Poly, Scalar, monomial
+from ...algebra.quotient import Quotient
 from ...graphs.junction_tree import braces
 from ...measures.source import Positivity
 from ...printing.text import plain_name, polynomial_text
+from ..factors import NamedFactor, factor_powers, inequality_sides, named_factors, positive_scale
 from ..variant import Variant
-
-
-class NamedFactor(NamedTuple):
-    variables: Names
-    numerator: Poly
-    denominator: Poly
-    """In the parameters alone."""
-    power: int
-    positive: bool
-    """The denominator, and so the numerator, is known to be positive wherever there is a measure."""
-
-    def cleared(self) -> NamedFactor:
-        """The same factor with a positive denominator, so that clearing it cannot flip an inequality."""
-        if self.positive:
-            return self
-        top, bottom = self.numerator * self.denominator, self.denominator**2
-        return self._replace(numerator=top, denominator=bottom, positive=True)
 
 
 @dataclass(frozen=True)
 class Formula:
+    """A function or, if there is a level, its sublevel set, as the writers of text and LaTeX see it."""
+
     variant: Variant
     level: Scalar | None = None
-    """Given for a sublevel set."""
 
     @property
     def variables(self) -> Names:
@@ -63,47 +47,32 @@ class Formula:
     @cached_property
     def powers(self) -> dict[Names, int]:
         """The power to which the polynomial of each clique and separator is raised."""
-        formal = self.variant.combine(
-            lambda own: FormalProduct(((own.variables, 1),)), FormalProduct[Names]()
-        )
-        return dict(formal.powers)
+        return factor_powers(self.variant)
 
     def factors(self) -> list[NamedFactor]:
-        self.variant.prepare_formulas()
-        factors = []
-        for names, polynomial in self.variant.polynomials.items():
-            top, bottom = polynomial.formula(self.variant.side)
-            positive = bottom == ONE or bool(polynomial.sign_of(bottom))
-            factors.append(NamedFactor(names, top, bottom, self.powers[names], positive))
-        return factors
+        return named_factors(self.variant)
 
     def scale(self) -> tuple[Poly, Poly]:
-        """The numerator and denominator of what multiplies the factors."""
+        """Return the numerator and the denominator of what multiplies the factors."""
         return self.variant.scale.expanded("the constant factor")
 
     def positive_scale(self) -> tuple[Poly, Poly]:
-        """The same with both positive. Their ratio is."""
-        top, bottom = self.scale()
-        return (top, bottom) if top.degree == 0 and top.constant > 0 else (top * top, top * bottom)
+        """Return the same ratio with a positive numerator and a positive denominator."""
+        return positive_scale(self.variant)
 
     @property
     def is_single(self) -> bool:
-        """It is one factor and nothing else."""
+        """Whether the function is one factor and nothing else."""
         return self.variant.is_polynomial and not self.variant.estimate and self.variant.normalized
 
     def sides(self) -> tuple[Quotient, Quotient]:
-        """The set is left <= right, two products of polynomials. See the remark (4) after Definition 4.1."""
-        top, bottom = self.positive_scale()
-        left, right = [(top, 1)], [(Poly.of(self.level), 1), (bottom, 1)]
-        for factor in map(NamedFactor.cleared, self.factors()):
-            same, other = (left, right) if factor.power > 0 else (right, left)
-            same.append((factor.numerator, abs(factor.power)))
-            other.append((factor.denominator, abs(factor.power)))
-        return Quotient(tuple(left)), Quotient(tuple(right))
+        """Return two products of polynomials for which the sublevel set is left ≤ right."""
+        return inequality_sides(self.variant, self.level)
 
     def title(self) -> str:
+        """Return the name of the object in words, with its degree."""
         variant = self.variant
-        kind = {"Lambda": "Christoffel polynomial"}.get(self.letter, "rational Christoffel function")
+        kind = "Christoffel polynomial" if variant.is_polynomial else "rational Christoffel function"
         title = f"{kind} {self.letter}"
         if variant.epsilon is not None:
             title = f"regularized {title}"
@@ -114,7 +83,7 @@ class Formula:
         return f"{title}, {variant.basis}"
 
     def description(self) -> list[str]:
-        """What the object is, as lines for a comment."""
+        """Return what the object is, as lines for a comment."""
         variant, title = self.variant, self.title()
         lines = [title[0].upper() + title[1:], "The measure is normalised to mass 1."]
         if not variant.normalized:
@@ -144,6 +113,7 @@ class Formula:
             lines.append(
                 f"Valid for the values of {', '.join(map(plain_name, self.parameters))} that give a measure."
             )
-            conditions = [text for c in variant.source.conditions if len(text := polynomial_text(c)) < 200]
-            lines += [f"These satisfy {' > 0, '.join(sorted(conditions))} > 0."] * bool(conditions)
+            conditions = [text for text in map(polynomial_text, variant.source.conditions) if len(text) < 200]
+            if conditions:
+                lines.append(f"These satisfy {' > 0, '.join(sorted(conditions))} > 0.")
         return lines

@@ -13,7 +13,7 @@ from ..polynomial import ChristoffelPolynomial
 
 
 class BallEvaluator:
-    """Keeps each factor's coefficients from one batch of points to the next."""
+    """An evaluator that keeps each polynomial's coefficients from one batch of points to the next."""
 
     def __init__(self, epsilon: fmpq) -> None:
         self.epsilon = epsilon
@@ -22,6 +22,7 @@ class BallEvaluator:
     def _prepared(
         self, polynomial: ChristoffelPolynomial, columns: Mapping[str, np.ndarray]
     ) -> tuple[dict[Exponent, arb], list[np.ndarray]]:
+        """Return the coefficients of a polynomial about its centre, and the columns measured from that centre."""
         if (polynomial, ctx.prec) not in self._known:
             self._known[polynomial, ctx.prec] = linalg.ball_coefficients(
                 polynomial.definite_matrix, self.epsilon
@@ -33,10 +34,11 @@ class BallEvaluator:
         ]
 
     def at_points(self, polynomial: ChristoffelPolynomial, columns: Mapping[str, np.ndarray]) -> np.ndarray:
+        """Return a ball for each point, given a column of balls for each variable."""
         return _horner(*self._prepared(polynomial, columns))
 
     def on_grid(self, polynomial: ChristoffelPolynomial, axes: Mapping[str, np.ndarray]) -> np.ndarray:
-        """One product of matrices for each variable."""
+        """Return a ball for each point of a grid, by one product of matrices for each variable."""
         terms, lines = self._prepared(polynomial, axes)
         for axis, line in enumerate(lines):
             if len(line) == 1:  # A fixed variable goes first, so that the dense array has no axis for it.
@@ -61,10 +63,12 @@ def _objects(items: Sequence[object]) -> np.ndarray:
 
 
 def balls_of(values: Sequence[fmpq]) -> np.ndarray:
+    """Return an array of balls that enclose these rationals."""
     return _objects(list(map(arb, values)))
 
 
 def _horner(terms: Mapping[Exponent, arb], columns: Sequence[np.ndarray]) -> np.ndarray:
+    """Evaluate a polynomial at many points by Horner's rule in its first variable, and so on in the others."""
     degree = max(terms)[0]
     if len(columns) == 1:
         poly = arb_poly([terms.get((k,), 0) for k in range(degree + 1)])

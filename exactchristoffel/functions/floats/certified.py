@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from ... import linalg
+from ...algebra.names import Names
 from ...algebra.numbers import exceeds
 from ...algebra.precision import working_precision
 from ...errors import ChristoffelError
@@ -38,17 +39,21 @@ def check_numeric(variant: Variant, more_unknowns: Iterable[str] = ()) -> None:
 
 
 def to_float(ball: arb, *, logarithm: bool) -> float | None:
-    """None if the ball is too wide."""
+    """Return a ball or its logarithm as a float, or None if the ball is too wide to fix the digits."""
     result = ball.log() if logarithm else ball
     return float(result.mid()) if result.is_finite() and result.rel_accuracy_bits() >= _BITS_WANTED else None
 
 
 def exact_float(value: fmpq, *, logarithm: bool) -> float:
+    """Return a rational or its logarithm as a float."""
     with working_precision(_FIRST_PRECISION):
-        near_one = logarithm and value > fmpq(1, 2)
-        return float(
-            (arb(value - 1).log1p() if near_one else arb(value).log() if logarithm else arb(value)).mid()
-        )
+        if not logarithm:
+            ball = arb(value)
+        elif value > fmpq(1, 2):
+            ball = arb(value - 1).log1p()  # The exact subtraction keeps the digits of a value near 1.
+        else:
+            ball = arb(value).log()
+        return float(ball.mid())
 
 
 def _combined(
@@ -65,6 +70,7 @@ def _combined(
 
 
 def _at_points(balls: BallEvaluator, variant: Variant, columns: Coordinates, count: int) -> np.ndarray:
+    """Return a ball that holds the function's value at each of `count` points."""
     # Neighbouring polynomials share their variables, so the last few columns are kept.
     column = lru_cache(maxsize=16)(lambda name: balls_of(columns[name]))
 
@@ -85,7 +91,7 @@ def refine_until_certain(
     from_exact: Callable[[fmpq], Any],
     precision: int = _FIRST_PRECISION,
 ) -> list[Any]:
-    """A result for each point. `from_ball` gives None for a ball that is too wide to tell.
+    """Return a result for each point. `from_ball` gives None for a ball that is too wide to tell.
 
     A ball that is narrow and still does not tell may lie on the very boundary, so that point is done exactly.
     """
@@ -100,7 +106,8 @@ def refine_until_certain(
                     results[i] = from_ball(ball)
                     if results[i] is None and ball.rel_accuracy_bits() > 2 * _BITS_WANTED:
                         results[i] = from_exact(variant.at({name: c[i] for name, c in columns.items()})({}))
-            if pending := [i for i in pending if results[i] is None]:
+            pending = [i for i in pending if results[i] is None]
+            if pending:
                 precision *= 2
     return results
 
@@ -108,7 +115,8 @@ def refine_until_certain(
 def _floats(
     variant: Variant, columns: Coordinates, *, logarithm: bool, precision: int = _FIRST_PRECISION
 ) -> list[float]:
-    from_ball, from_exact = (partial(rule, logarithm=logarithm) for rule in (to_float, exact_float))
+    from_ball = partial(to_float, logarithm=logarithm)
+    from_exact = partial(exact_float, logarithm=logarithm)
     return refine_until_certain(variant, columns, from_ball, from_exact, precision)
 
 
@@ -125,19 +133,27 @@ def at_most(variant: Variant, level: fmpq, columns: Coordinates) -> list[bool]:
 
 
 def check_grid(shape: Sequence[int]) -> None:
+    """Refuse a grid whose balls would not fit in the memory limit."""
     check_limit("megabytes", math.prod(shape) * _BYTES_PER_BALL // 10**6, "the grid")
+
+
+def _read_axes(axes: object, variables: Names) -> tuple[dict[str, list[fmpq]], list[int]]:
+    """Return the values of each variable on a user's grid, and the shape of the result."""
+    lines, shape = {}, []
+    for name, line in zip(variables, in_order(axes, variables, "the grid")):
+        if is_collection(line):
+            given = sequence(line, f"the values of {name}")
+            shape.append(len(given))
+        else:
+            given = [line]
+        lines[name] = [read_number(value, f"a value of {name}", measured=True) for value in given]
+    return lines, shape
 
 
 def certified_grid(variant: Variant, axes: object, *, logarithm: bool) -> np.ndarray:
     """Return the function or its logarithm on a user's grid, each float right to its last place."""
     check_numeric(variant)
-    lines, shape = {}, []
-    for name, line in zip(variant.variables, in_order(axes, variant.variables, "the grid")):
-        fixed = not is_collection(line)
-        given = [line] if fixed else sequence(line, f"the values of {name}")
-        lines[name] = [read_number(value, f"a value of {name}", measured=True) for value in given]
-        if not fixed:
-            shape.append(len(given))
+    lines, shape = _read_axes(axes, variant.variables)
     check_grid(shape)
     moving = [name for name, line in lines.items() if len(line) != 1]
     floats = np.full([len(lines[name]) for name in moving], np.nan)
@@ -151,7 +167,8 @@ def certified_grid(variant: Variant, axes: object, *, logarithm: bool) -> np.nda
 
     # The whole grid is redone while many of its balls are wide. The rest then go one by one.
     while wide > floats.size // 20:
-        with working_precision(precision := precision * 2):
+        precision *= 2
+        with working_precision(precision):
             result = _combined(variant, values)
             floats = np.array(
                 [to_float(ball, logarithm=logarithm) for ball in result.flat], dtype=float

@@ -1,0 +1,79 @@
+"""A function as a product of powers of polynomials, and the inequality that says it is at most a level.
+
+Write each Christoffel polynomial as p / q, where q holds only parameters. Then the function is
+
+    f = scale · ∏ (p / q)^k,    with whole powers k of either sign.
+
+Once every p and q is positive, f ≤ level is a polynomial inequality: see remark (4) after Definition 4.1.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..algebra.names import Names
+from ..algebra.polynomial import ONE, Poly, Scalar
+from ..algebra.quotient import FormalProduct, Quotient
+from .variant import Variant
+
+
+class NamedFactor(NamedTuple):
+    """The factor (numerator / denominator)^power that belongs to a clique or a separator."""
+
+    variables: Names
+    numerator: Poly
+    denominator: Poly
+    """It is a polynomial in the parameters alone."""
+    power: int
+    positive: bool
+    """The denominator, and so the numerator, is known to be positive wherever there is a measure."""
+
+    def cleared(self) -> NamedFactor:
+        """Return the same factor with a positive denominator, so that clearing it cannot flip an inequality."""
+        if self.positive:
+            return self
+        top, bottom = self.numerator * self.denominator, self.denominator**2
+        return self._replace(numerator=top, denominator=bottom, positive=True)
+
+
+def factor_powers(variant: Variant) -> dict[Names, int]:
+    """Return the power to which the polynomial of each clique and separator is raised."""
+    formal = variant.combine(
+        lambda polynomial: FormalProduct(((polynomial.variables, 1),)), FormalProduct[Names]()
+    )
+    return dict(formal.powers)
+
+
+def named_factors(variant: Variant) -> list[NamedFactor]:
+    """Return the factor of each clique and separator, with all its coefficients."""
+    variant.prepare_formulas()
+    powers = factor_powers(variant)
+    factors = []
+    for names, polynomial in variant.polynomials.items():
+        top, bottom = polynomial.formula(variant.side)
+        positive = bottom == ONE or bool(polynomial.sign_of(bottom))
+        factors.append(NamedFactor(names, top, bottom, powers[names], positive))
+    return factors
+
+
+def positive_scale(variant: Variant) -> tuple[Poly, Poly]:
+    """Return the scale, which is positive, as a numerator and a denominator that are both positive."""
+    top, bottom = variant.scale.expanded("the constant factor")
+    if top.degree == 0 and top.constant > 0:
+        return top, bottom
+    return top * top, top * bottom
+
+
+def inequality_sides(variant: Variant, level: Scalar) -> tuple[Quotient, Quotient]:
+    """Return two products of polynomials with left ≤ right exactly where the function is at most the level."""
+    top, bottom = positive_scale(variant)
+    left = [(top, 1)]
+    right = [(Poly.of(level), 1), (bottom, 1)]
+    for factor in map(NamedFactor.cleared, named_factors(variant)):
+        if factor.power > 0:
+            left.append((factor.numerator, factor.power))
+            right.append((factor.denominator, factor.power))
+        else:
+            left.append((factor.denominator, -factor.power))
+            right.append((factor.numerator, -factor.power))
+    return Quotient(tuple(left)), Quotient(tuple(right))
