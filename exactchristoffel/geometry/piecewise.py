@@ -24,10 +24,8 @@ from .cells import (
     lies_in,
     make_cell,
 )
+from .unbounded import Unbounded
 
-UNBOUNDED = "\1unbounded in "
-"""An integral over an unbounded fibre gets the value UNBOUNDED + name, as a variable. It is no error yet,
-since another factor may rule that piece out."""
 _PAIRS_PER_PIECE = 40
 _MOST_CELLS_JOINED_AT_ONCE = 40
 
@@ -170,25 +168,31 @@ def _between(first: Halfspace, second: Halfspace, name: str) -> Halfspace:
 
 
 def unbounded_in(value: Poly) -> str | None:
-    return next((name.removeprefix(UNBOUNDED) for name in value.degrees if name.startswith(UNBOUNDED)), None)
+    """Return the variable over whose unbounded range the value was integrated, or None if there is none."""
+    return value.name if isinstance(value, Unbounded) else None
 
 
 def _integrate_piece(piece: Piece, name: str) -> Iterable[Piece]:
+    """Yield the integral over one variable, with a piece for each lower and upper bound that are tightest together."""
     cell, value = piece
-    lowers, uppers = ([h for h in halfspaces(cell) if dict(h.terms).get(name, 0) * s > 0] for s in (1, -1))
+    slopes = {halfspace: dict(halfspace.terms).get(name, 0) for halfspace in halfspaces(cell)}
+    lowers = [halfspace for halfspace, slope in slopes.items() if slope > 0]
+    uppers = [halfspace for halfspace, slope in slopes.items() if slope < 0]
     rest = cell.difference(lowers, uppers)
-    if (endless := unbounded_in(value)) or not lowers or not uppers:
+    if isinstance(value, Unbounded) or not lowers or not uppers:
         shadow = make_cell([*rest, *(_between(low, high, name) for low in lowers for high in uppers)])
-        yield Piece(shadow or SPACE, Poly.variable(UNBOUNDED + (endless or name)))
+        yield Piece(shadow or SPACE, Unbounded(unbounded_in(value) or name))
         return
     primitive = value.integral(name)
     ends = {
-        h: primitive.subs({name: Poly.variable(name) - h.poly / dict(h.terms)[name]}) for h in lowers + uppers
+        bound: primitive.subs({name: Poly.variable(name) - bound.poly / slopes[bound]})
+        for bound in lowers + uppers
     }
     tightest: dict[Halfspace, list[Halfspace]] = defaultdict(list)
     for first, second in (*combinations(lowers, 2), *combinations(uppers, 2)):
-        tightest[first].append(_between(first, second, name))
-        tightest[second].append(-tightest[first][-1])
+        first_is_tighter = _between(first, second, name)
+        tightest[first].append(first_is_tighter)
+        tightest[second].append(-first_is_tighter)
     for low in lowers:
         for high in uppers:
             base = make_cell([*rest, *tightest[low], *tightest[high], _between(low, high, name)])

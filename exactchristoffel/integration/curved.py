@@ -20,8 +20,9 @@ from ..errors import ChristoffelError, shorten
 from ..geometry.cells import SPACE, Cell, curves, halfspaces, independent, interval, polynomials
 from ..geometry.ellipsoids import Ellipsoid, unit_ball_volume
 from ..geometry.piecewise import check_pieces
+from ..geometry.unbounded import unbounded_error
 from ..printing.text import polynomial_text
-from .polytopes import polytope_parts, unbounded
+from .polytopes import polytope_parts
 from .products import product_moments, weighted_moments
 from .regions import RegionReader
 
@@ -69,7 +70,7 @@ def integrable_sets(cell: Cell, names: Names, reader: RegionReader) -> list[Inte
     """The cell as disjoint solids."""
     groups = list(independent(cell, names))
     for name in sorted(set(names).difference(*(own for own, _ in groups))):
-        raise unbounded(name)
+        raise unbounded_error(name)
     conditions = cell.difference(*(members for _, members in groups))
     options = [_connected(frozenset(members), own, reader) for own, members in groups]
     check_pieces(prod(map(len, options)))
@@ -185,7 +186,7 @@ def _fibred(cell: Cell, names: Names, name: str, reader: RegionReader) -> list[I
     if not lows or not highs:
         if never_all_positive(polynomials(cell)):
             return []
-        raise unbounded(name)
+        raise unbounded_error(name)
     rest = tuple(other for other in names if other != name)
     found = []
     for low, high in choices(lows, highs):

@@ -15,10 +15,11 @@ from ..algebra.exponents import Integrator
 from ..algebra.names import Names
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, monomial, total
 from ..geometry.cells import SPACE, Cell
-from ..geometry.piecewise import Piece, Pieces, integrate_out, multiply, unbounded_in
+from ..geometry.piecewise import Piece, Pieces, integrate_out, multiply
+from ..geometry.unbounded import Unbounded, unbounded_error
 from ..graphs.junction_tree import build_tree
 from ..settings import progress
-from .polytopes import polytope_parts, unbounded
+from .polytopes import polytope_parts
 from .products import product_moments, weighted_moments
 
 Powers = tuple[tuple[str, int], ...]
@@ -174,8 +175,8 @@ class Elimination:
         blocks = [(block.names, block.integrate) for block in self.blocks_in(names)]
         straight = [name for name in names if name not in self.block_of]
         for cell, value in progress(pieces, "integrating") if len(pieces) > 1 else pieces:
-            if name := unbounded_in(value):
-                raise unbounded(name)
+            if isinstance(value, Unbounded):
+                raise unbounded_error(value.name)
             plain = partial(product_moments, polytope_parts(cell, straight) + blocks, names)
             sums = list(map(add, sums, weighted_moments(value, names, exponents, plain)))
         return [value.scalar() if isinstance(value, Poly) else value for value in sums]

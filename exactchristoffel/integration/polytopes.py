@@ -9,15 +9,11 @@ from flint import fmpq, fmpz_mat
 
 from ..algebra.exponents import closed_downwards, lowered
 from ..algebra.polynomial import Exponent
-from ..errors import ChristoffelError
 from ..geometry.cells import Cell, Polyhedron, polyhedra
 from ..geometry.cones import maximal
+from ..geometry.unbounded import unbounded_error
 from ..linalg.matrices import pivot_columns
 from .products import Part
-
-
-def unbounded(name: str) -> ChristoffelError:
-    return ChristoffelError(f"the support is unbounded in {name}")
 
 
 class _Series:
@@ -54,7 +50,7 @@ def _polytope_moments(polytope: Polyhedron, exponents: Sequence[Exponent]) -> li
     the sum of these products is built face by face, so that simplices share their work."""
     names, (rays, lines, facets), _ = polytope
     for direction in (*lines, *(ray for ray in rays if not ray[0])):
-        raise unbounded(next(name for name, entry in zip(names, direction[1:]) if entry))
+        raise unbounded_error(next(name for name, entry in zip(names, direction[1:]) if entry))
     if len(names) == 1:
         low, high = sorted(fmpq(top, bottom) for bottom, top in rays)
         return [(high ** (k + 1) - low ** (k + 1)) / (k + 1) for (k,) in exponents]
@@ -98,5 +94,5 @@ def polytope_parts(cell: Cell, names: Iterable[str]) -> list[Part]:
     """Integrators for the independent parts of a polyhedral cell, which must bound all the names."""
     parts = polyhedra(cell) or []
     for name in sorted(set(names).difference(*(part.names for part in parts))):
-        raise unbounded(name)
+        raise unbounded_error(name)
     return [(part.names, partial(_polytope_moments, part)) for part in parts]
