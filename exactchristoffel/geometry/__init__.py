@@ -1,1 +1,1 @@
-"""Cells, piecewise polynomials on them, and their integrals. Knows no measure."""
+"""Cells, piecewise polynomials on them, and their integrals. Nothing here knows of a measure."""

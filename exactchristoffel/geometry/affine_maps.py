@@ -36,6 +36,7 @@ class AffineMap:
             self._invert(group, news[group])
 
     def _invert(self, olds: Names, news: list[str]) -> None:
+        """Record the inverse and the determinant on one group of old variables."""
         rows = [[self.images[name].derivative(old).constant for old in olds] for name in news]
         pivots = pivot_columns(fmpq_mat(rows)) if rows else []
         if len(pivots) < len(news):
@@ -43,7 +44,7 @@ class AffineMap:
         shifts = [Poly.variable(name) - self.images[name].constant for name in news]
         for j in sorted(set(range(len(olds))).difference(pivots)):
             shifts.append(Poly.variable("\0" + olds[j]))
-            rows.append([fmpq(int(i == j)) for i in range(len(olds))])
+            rows.append([fmpq(1 if i == j else 0) for i in range(len(olds))])
         for old, row in zip(olds, fmpq_mat(rows).inv().tolist()):
             self.inverse[old] = total(shift * entry for shift, entry in zip(shifts, row) if entry)
         self.determinants[olds] = fmpq_mat(rows).det()
@@ -56,12 +57,10 @@ class AffineMap:
 
     def push(self, pieces: Pieces, names: Names) -> Pieces:
         """Return the density of these new variables, up to a factor, from that of the old ones tied to them."""
-        moved = [
-            Piece(
-                cell_where(wall.subs(self.inverse) for wall in polynomials(cell)) or SPACE,
-                value.subs(self.inverse),
-            )
-            for cell, value in pieces
-        ]
-        reached = {name for old in self.tied_to(names)[0] for name in self.inverse[old].degrees}
+        moved = []
+        for cell, value in pieces:
+            image = cell_where(wall.subs(self.inverse) for wall in polynomials(cell))
+            moved.append(Piece(image or SPACE, value.subs(self.inverse)))
+        olds, _ = self.tied_to(names)
+        reached = {name for old in olds for name in self.inverse[old].degrees}
         return integrate_out(moved, *sorted(reached.difference(names)))

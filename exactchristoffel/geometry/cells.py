@@ -21,19 +21,21 @@ Range = tuple[fmpq | None, fmpq | None]
 
 
 class Halfspace(NamedTuple):
-    """offset + the sum of coefficient * name >= 0, in coprime integers and with sorted names."""
+    """The set where offset + the sum of coefficient * name >= 0, in coprime integers and with sorted names."""
 
     terms: tuple[tuple[str, int], ...]
     offset: int
 
     @staticmethod
     def of(coefficients: Mapping[str, int], offset: int) -> Halfspace:
+        """Return the halfspace with these coefficients, in lowest terms."""
         divisor = gcd(offset, *coefficients.values()) or 1
         terms = tuple(sorted((name, value // divisor) for name, value in coefficients.items() if value))
         return Halfspace(terms, offset // divisor)
 
     @staticmethod
     def where_positive(linear: Poly) -> Halfspace:
+        """Return the halfspace on which a polynomial of degree 1 is nonnegative."""
         names = tuple(linear.degrees)
         slopes = {names[key.index(1)]: value for key, value in linear.terms(names).items() if any(key)}
         (offset, *integers), _ = common_denominator([linear.constant, *slopes.values()])
@@ -71,48 +73,66 @@ class Polyhedron(NamedTuple):
 
 
 def halfspaces(cell: Iterable[Constraint]) -> list[Halfspace]:
+    """Return the linear constraints, in a fixed order."""
     return sorted(constraint for constraint in cell if isinstance(constraint, Halfspace))
 
 
 def curves(cell: Iterable[Constraint]) -> list[Poly]:
+    """Return the constraints that are not linear in the variables."""
     return [constraint for constraint in cell if isinstance(constraint, Poly)]
 
 
 def polynomials(cell: Cell) -> list[Poly]:
+    """Return each constraint as a polynomial that is nonnegative on the cell."""
     return [halfspace.poly for halfspace in halfspaces(cell)] + curves(cell)
 
 
 def independent(
     constraints: Iterable[C], names: Collection[str] | None = None
 ) -> Iterator[tuple[Names, list[C]]]:
-    """The constraints in groups that share no variable. With `names`, only those count as variables."""
+    """Yield the constraints in groups that share no variable. With `names`, only those count as variables."""
     group_of: dict[str, tuple[set[str], list[C]]] = {}
     for constraint in constraints:
-        own = [name for name in constraint.degrees if names is None or name in names]
-        if own:
-            known, members = group = group_of.setdefault(own[0], ({own[0]}, []))
-            members.append(constraint)
-            for name in own:
-                if name not in known:
-                    other_names, other_members = group_of.get(name, ({name}, []))
-                    known |= other_names
-                    members += other_members
-                    group_of.update(dict.fromkeys(other_names, group))
-    for known, members in {id(group): group for group in group_of.values()}.values():
-        yield tuple(sorted(known)), members
+        variables = [name for name in constraint.degrees if names is None or name in names]
+        if not variables:
+            continue
+        group = group_of.setdefault(variables[0], ({variables[0]}, []))
+        group_names, members = group
+        members.append(constraint)
+        for name in variables:
+            if name not in group_names:
+                other_names, other_members = group_of.get(name, ({name}, []))
+                group_names |= other_names
+                members += other_members
+                group_of.update(dict.fromkeys(other_names, group))
+    distinct = {id(group): group for group in group_of.values()}
+    for group_names, members in distinct.values():
+        yield tuple(sorted(group_names)), members
+
+
+def _cutting_order(halfspace: Halfspace) -> tuple[int, Halfspace]:
+    """Put bounds on one variable last, the upper after the lower: a simplex typed in a cube then never builds it."""
+    if len(halfspace.terms) > 1:
+        return 0, halfspace
+    _, slope = halfspace.terms[0]
+    return (1 if slope > 0 else 2), halfspace
 
 
 @lru_cache(maxsize=20_000)
 def polyhedra(constraints: Cell) -> list[Polyhedron] | None:
-    """The independent parts, so that a box in many variables never lists its vertices."""
+    """Return the independent parts of the linear constraints, or None if they leave no interior.
+
+    The parts are kept apart so that a box in many variables never lists its vertices.
+    """
     parts = []
     for names, members in independent(halfspaces(constraints)):
         steps = len(members) ** 2 * len(names)
         check_limit("terms", steps // _STEPS_PER_TERM, f"a polytope with {len(members):,} inequalities")
-        # Upper bounds go last: a simplex typed inside its cube then never builds the cube.
-        members.sort(key=lambda h: (len(h.terms) == 1 and 1 + (h.terms[0][1] < 0), h))
-        rows = [(h.offset, *map(dict(h.terms).get, names, [0] * len(names))) for h in members]
-        cone = generators(((1, *[0] * len(names)), *rows))
+        members.sort(key=_cutting_order)
+        zeros = [0] * len(names)
+        rows = [(member.offset, *map(dict(member.terms).get, names, zeros)) for member in members]
+        # Row 0 says that the homogenising coordinate is nonnegative, and is no facet of the polyhedron.
+        cone = generators(((1, *zeros), *rows))
         if cone is None:
             return None
         parts.append(Polyhedron(names, cone, [members[row - 1] for row in cone.facets if row]))
@@ -120,85 +140,107 @@ def polyhedra(constraints: Cell) -> list[Polyhedron] | None:
 
 
 def make_cell(constraints: Iterable[Constraint]) -> Cell | None:
-    """The cell where all constraints hold, or None if it has no interior."""
+    """Return the cell where all constraints hold, or None if it has no interior."""
     given = set(constraints)
     for constraint in [h for h in given if isinstance(h, Halfspace) and not h.terms]:
         if constraint.offset < 0:
             return None
         given.remove(constraint)
-    bent = curves(given)
-    parts = polyhedra(frozenset(given.difference(bent)))
-    if parts is None or any(-curve in given for curve in bent):
+    curved = curves(given)
+    parts = polyhedra(frozenset(given.difference(curved)))
+    if parts is None or any(-curve in given for curve in curved):
         return None
-    return frozenset([*bent, *(facet for part in parts for facet in part.facets)])
+    return frozenset([*curved, *(facet for part in parts for facet in part.facets)])
 
 
 def intersect(first: Cell, second: Cell) -> Cell | None:
-    return first if second <= first else second if first <= second else make_cell(first | second)
+    """Return the intersection, or None if it has no interior."""
+    if second <= first:
+        return first
+    if first <= second:
+        return second
+    return make_cell(first | second)
 
 
 def cut(cell: Cell, constraint: Constraint) -> tuple[Cell | None, Cell | None]:
-    """The parts of a cell inside and outside a constraint."""
+    """Return the parts of a cell inside and outside a constraint. A part with no interior is None."""
     if constraint in cell:
         return cell, None
-    if (inside := make_cell([*cell, constraint])) in (None, cell):
-        return inside, None if inside is not None else cell
+    inside = make_cell([*cell, constraint])
+    if inside is None:
+        return None, cell
+    if inside == cell:
+        return inside, None
     return inside, make_cell([*cell, -constraint])
 
 
 def difference(cell: Cell, removed: Cell) -> list[Cell]:
+    """Return the part of a cell that lies outside another, as disjoint cells."""
     if intersect(cell, removed) is None:
         return [cell]
     parts = []
     for constraint in list[Constraint]([*halfspaces(removed), *curves(removed)]):
         inside, outside = cut(cell, constraint)
-        parts += [] if outside is None else [outside]
+        if outside is not None:
+            parts.append(outside)
         assert inside is not None
         cell = inside
     return parts
 
 
 def lowest(cell: Cell, form: Halfspace) -> fmpq | None:
-    """The least value of a linear form on the polyhedral part of a cell. None is minus infinity."""
+    """Return the least value of a linear form on the polyhedral part of a cell. None is minus infinity."""
     slopes, least = dict(form.terms), fmpq(form.offset)
     for names, cone, _ in polyhedra(cell) or ():
         if not slopes.keys().isdisjoint(names):
             row = (0, *(slopes.pop(name, 0) for name in names))
-            if any(dot(row, line) for line in cone.lines) or any(
-                not r[0] and dot(row, r) < 0 for r in cone.rays
-            ):
+            if any(dot(row, line) for line in cone.lines):
+                return None
+            if any(ray[0] == 0 and dot(row, ray) < 0 for ray in cone.rays):
                 return None
             least += min(fmpq(dot(row, ray), ray[0]) for ray in cone.rays if ray[0])
     return None if slopes else least
 
 
 def lies_in(cell: Cell, constraint: Constraint) -> bool:
-    if constraint in cell or isinstance(constraint, Poly):
-        return constraint in cell
-    return (least := lowest(cell, constraint)) is not None and least >= 0
+    """Decide whether the constraint holds on all of the cell. A curved one counts only if the cell lists it."""
+    if constraint in cell:
+        return True
+    if isinstance(constraint, Poly):
+        return False
+    least = lowest(cell, constraint)
+    return least is not None and least >= 0
 
 
 def envelope(cells: Collection[Cell]) -> Cell:
-    """Those constraints of the cells that hold on all of them."""
+    """Return those constraints of the cells that hold on all of them."""
     return frozenset(c for c in SPACE.union(*cells) if all(lies_in(cell, c) for cell in cells))
 
 
 def extent(cell: Cell, name: str) -> Range:
-    low, negated_high = (lowest(cell, Halfspace(((name, slope),), 0)) for slope in (1, -1))
-    return low, None if negated_high is None else -negated_high
+    """Return the range of a variable on the polyhedral part of a cell."""
+    low = lowest(cell, Halfspace(((name, 1),), 0))
+    negated_high = lowest(cell, Halfspace(((name, -1),), 0))
+    high = None if negated_high is None else -negated_high
+    return low, high
 
 
 def hull(ranges: Iterable[Range]) -> Range:
+    """Return the smallest range that holds all these."""
     lows, highs = zip(*ranges)
-    return None if None in lows else min(lows), None if None in highs else max(highs)
+    low = None if None in lows else min(lows)
+    high = None if None in highs else max(highs)
+    return low, high
 
 
 def interval(name: str, low: fmpq | None, high: fmpq | None) -> Cell:
+    """Return the cell low <= name <= high. An end of None is infinite."""
     ends = [(end, side) for end, side in ((low, 1), (high, -1)) if end is not None]
     return frozenset(Halfspace(((name, side * int(end.q)),), -side * int(end.p)) for end, side in ends)
 
 
 def cell_where(positive: Iterable[Poly]) -> Cell | None:
+    """Return the cell where all the polynomials are positive, or None if it has no interior."""
     remaining: list[Constraint] = []
     for poly in positive:
         if poly.degrees:
@@ -209,5 +251,5 @@ def cell_where(positive: Iterable[Poly]) -> Cell | None:
 
 
 def section(cell: Cell, point: Mapping[str, fmpq]) -> Cell | None:
-    """The cell with some variables fixed, or None if they are fixed outside its interior."""
+    """Return the cell with some variables fixed, or None if they are fixed outside its interior."""
     return cell_where(poly.subs(point) for poly in polynomials(cell))

@@ -9,9 +9,13 @@ from typing import NamedTuple
 from ..settings import check_limit
 
 Vector = tuple[int, ...]
+_Ray = tuple[Vector, int]
+"""A ray, with the bit set of the rows that vanish on it."""
 
 
 class Cone(NamedTuple):
+    """The sums of nonnegative multiples of the rays and of any multiples of the lines."""
+
     rays: list[Vector]
     lines: list[Vector]
     facets: dict[int, int]
@@ -23,14 +27,14 @@ def dot(first: Sequence[int], second: Sequence[int]) -> int:
 
 
 def _cancel(vector: Vector, value: int, other: Vector, other_value: int) -> Vector:
-    """The combination of two vectors on which a form with these values vanishes."""
+    """Return the combination of two vectors on which a form with these values vanishes."""
     combined = [other_value * a - value * b for a, b in zip(vector, other)]
     divisor = gcd(*combined)
     return tuple(entry // divisor for entry in combined)
 
 
 def maximal(masks: Sequence[int]) -> list[int]:
-    """The distinct bit sets that lie in no other."""
+    """Return the distinct bit sets that lie in no other."""
     kept: list[int] = []
     for mask in sorted(set(masks), key=lambda mask: (-mask.bit_count(), mask)):
         if all(mask & other != mask for other in kept):
@@ -38,16 +42,49 @@ def maximal(masks: Sequence[int]) -> list[int]:
     return kept
 
 
+def _cut_rays(rays: list[_Ray], row: Vector, bit: int, dimension: int) -> list[_Ray] | None:
+    """Return the rays of the part of a cone where the row is nonnegative, or None if it is positive nowhere.
+
+    The row vanishes on the cone's lines, which `dimension` does not count. A new ray arises between each ray
+    outside and each adjacent ray inside.
+    """
+    valued = [(ray, mask, dot(row, ray)) for ray, mask in rays]
+    inside = [(ray, mask, value) for ray, mask, value in valued if value > 0]
+    if not inside:
+        return None
+    outside = [(ray, mask, value) for ray, mask, value in valued if value < 0]
+    masks = [mask for _, mask in rays]
+    kept = [(ray, mask if value else mask | bit) for ray, mask, value in valued if value >= 0]
+    least_shared = dimension - 2
+    for ray, mask, value in outside:
+        for other, other_mask, other_value in inside:
+            shared = mask & other_mask
+            if shared.bit_count() < least_shared:
+                continue
+            # Two rays are adjacent if no third has all their shared rows. That is sure if one has no spare row.
+            is_simple = least_shared + 1 in (mask.bit_count(), other_mask.bit_count())
+            if is_simple or sum(third & shared == shared for third in masks) == 2:
+                kept.append((_cancel(ray, value, other, other_value), shared | bit))
+        check_limit("vertices", len(kept), f"a polytope in {len(row) - 1} variables")
+    return kept
+
+
 @lru_cache(maxsize=20_000)
 def generators(rows: tuple[Vector, ...]) -> Cone | None:
-    """The cone on which every row is nonnegative, or None if it has no interior."""
+    """Return the cone on which every row is nonnegative, or None if it has no interior."""
     size = len(rows[0])
-    lines = [tuple(int(i == j) for j in range(size)) for i in range(size)]
-    rays: list[tuple[Vector, int]] = []  # Each with the bit set of the rows that vanish on it.
+    lines = [tuple(1 if i == j else 0 for j in range(size)) for i in range(size)]
+    rays: list[_Ray] = []
     for index, row in enumerate(rows):
         bit = 1 << index
         crossing = next((line for line in lines if dot(row, line)), None)
-        if crossing is not None:
+        if crossing is None:
+            remaining = _cut_rays(rays, row, bit, size - len(lines))
+            if remaining is None:
+                return None
+            rays = remaining
+        else:
+            # Half of this line becomes a ray, and all else slides along it into the row's hyperplane.
             lines.remove(crossing)
             if dot(row, crossing) < 0:
                 crossing = tuple(-entry for entry in crossing)
@@ -55,22 +92,5 @@ def generators(rows: tuple[Vector, ...]) -> Cone | None:
             lines = [_cancel(line, dot(row, line), crossing, slope) for line in lines]
             rays = [(_cancel(ray, dot(row, ray), crossing, slope), mask | bit) for ray, mask in rays]
             rays.append((crossing, bit - 1))
-            continue
-        valued = [(ray, mask, dot(row, ray)) for ray, mask in rays]
-        inside = [entry for entry in valued if entry[2] > 0]
-        if not inside:
-            return None
-        masks = [mask for _, mask in rays]
-        rays = [(ray, mask if value else mask | bit) for ray, mask, value in valued if value >= 0]
-        least = size - len(lines) - 2
-        for ray, mask, value in (entry for entry in valued if entry[2] < 0):
-            for other, other_mask, other_value in inside:
-                shared = mask & other_mask
-                if shared.bit_count() >= least and (
-                    least + 1 in (mask.bit_count(), other_mask.bit_count())
-                    or sum(third & shared == shared for third in masks) == 2
-                ):
-                    rays.append((_cancel(ray, value, other, other_value), shared | bit))
-            check_limit("vertices", len(rays), f"a polytope in {size - 1} variables")
     tight = [sum(1 << j for j, (_, mask) in enumerate(rays) if mask >> i & 1) for i in range(len(rows))]
     return Cone([ray for ray, _ in rays], lines, {tight.index(mask): mask for mask in maximal(tight)})

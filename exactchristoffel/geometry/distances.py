@@ -16,25 +16,34 @@ from .piecewise import check_pieces
 
 
 def _to_part(names: Names, facets: Sequence[Halfspace], point: Point) -> fmpq:
+    """Return the squared distance from a point to the polyhedron with these facets."""
+
     @cache
     def nearest(active: frozenset[Halfspace]) -> fmpq | None:
-        """On the face where these are tight. If the projection is outside, a facet that it violates is tight too."""
+        """Return the squared distance to the face where these facets are tight, or None if none is found.
+
+        If the projection lies outside, then a facet that it violates is tight too.
+        """
         step = [fmpq(0)] * len(names)
-        if order := sorted(active):
+        if active:
+            order = sorted(active)
             normals = fmpq_mat([[dict(h.terms).get(name, 0) for name in names] for h in order])
             if normals.rank() < len(order):
                 return None
             gaps = fmpq_mat([[-h(point)] for h in order])
             step = (normals.transpose() * (normals * normals.transpose()).solve(gaps)).entries()
         projection = {name: point[name] + move for name, move in zip(names, step)}
-        if not (violated := [h for h in facets if h(projection) < 0]):
+        violated = [facet for facet in facets if facet(projection) < 0]
+        if not violated:
             return sum(move**2 for move in step)
-        return min((square for h in violated if (square := nearest(active | {h})) is not None), default=None)
+        squares = [nearest(active | {facet}) for facet in violated]
+        return min((square for square in squares if square is not None), default=None)
 
     return nearest(frozenset())
 
 
 def squared_distance(cells: Iterable[Cell], point: Point) -> fmpq:
+    """Return the squared distance from a point to a union of polyhedral cells."""
     return min(
         sum((_to_part(names, facets, point) for names, _, facets in polyhedra(cell) or ()), fmpq(0))
         for cell in cells
@@ -42,6 +51,7 @@ def squared_distance(cells: Iterable[Cell], point: Point) -> fmpq:
 
 
 def complement(cells: Iterable[Cell]) -> list[Cell]:
+    """Return disjoint cells that cover all that lies outside these."""
     rest = [SPACE]
     for cell in cells:
         rest = [part for whole in rest for part in difference(whole, cell)]
@@ -50,7 +60,7 @@ def complement(cells: Iterable[Cell]) -> list[Cell]:
 
 
 def vertices(cell: Cell) -> list[Point]:
-    """Of a bounded cell."""
+    """Return the vertices of a bounded cell."""
     parts = [
         [[(name, fmpq(x, ray[0])) for name, x in zip(names, ray[1:])] for ray in cone.rays]
         for names, cone, _ in polyhedra(cell) or ()
@@ -60,6 +70,7 @@ def vertices(cell: Cell) -> list[Point]:
 
 
 def squared_diameter(cells: Iterable[Cell], names: Names) -> fmpq:
+    """Return the largest squared distance between two points in a union of bounded cells."""
     corners = {tuple(vertex[name] for name in names) for cell in cells for vertex in vertices(cell)}
     check_limit("vertices", len(corners), "the support")
     return max(sum((a - b) ** 2 for a, b in zip(*pair)) for pair in combinations(corners, 2))

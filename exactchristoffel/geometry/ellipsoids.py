@@ -20,13 +20,18 @@ from .cells import SPACE, Cell, Halfspace, interval
 
 
 def gaussian_moments(covariance: Rows, exponents: Sequence[Exponent]) -> dict[Exponent, fmpq]:
-    """Central moments for these exponents and all below, by Stein's identity."""
+    """Return the central moments of a Gaussian for these exponents and all below them.
+
+    They follow from Stein's identity: E[x_i f] is the sum over j of covariance[i][j] E[∂f/∂x_j].
+    """
     table: dict[Exponent, fmpq] = {}
     for level in closed_downwards(exponents):
         for exponent in level:
             axes = [axis for axis, power in enumerate(exponent) if power]
-            if not axes or sum(exponent) % 2:
-                table[exponent] = fmpq(int(not axes))
+            if not axes:
+                table[exponent] = fmpq(1)
+            elif sum(exponent) % 2:
+                table[exponent] = fmpq(0)
             else:
                 rest = lowered(exponent, axes[0])
                 table[exponent] = sum(
@@ -36,7 +41,7 @@ def gaussian_moments(covariance: Rows, exponents: Sequence[Exponent]) -> dict[Ex
 
 
 class Ellipsoid(NamedTuple):
-    """(x - centre)' shape^-1 (x - centre) <= 1. With a shape of None it has no interior."""
+    """The set (x - centre)' shape⁻¹ (x - centre) <= 1. With a shape of None it has no interior."""
 
     names: Names
     centre: list[fmpq]
@@ -44,7 +49,7 @@ class Ellipsoid(NamedTuple):
 
     @staticmethod
     def inside(poly: Poly, names: Names) -> Ellipsoid | None:
-        """The set where poly >= 0, if that is an ellipsoid in these variables."""
+        """Return the set where poly >= 0, or None if that is no ellipsoid in these variables."""
         if poly.degree != 2 or poly.degrees.keys() != set(names):
             return None
         slopes = [poly.derivative(name) for name in names]
@@ -56,7 +61,7 @@ class Ellipsoid(NamedTuple):
         return Ellipsoid(names, centre, form.inv() * height if height > 0 else None)
 
     def contains(self, other: Ellipsoid) -> bool:
-        """For two with interior. False also where their centres differ."""
+        """Decide whether the other has the same centre and lies in this one. Both must have interior."""
         assert self.shape is not None
         return self.centre == other.centre and is_positive_semidefinite(self.shape - other.shape)
 
@@ -66,6 +71,7 @@ class Ellipsoid(NamedTuple):
         return bool(distance >= 0 and distance**2 >= (normal.transpose() * self.shape * normal)[0, 0])
 
     def box(self) -> Cell:
+        """Return a box around the ellipsoid, whose half-sides are rounded up to rationals."""
         assert self.shape is not None
         sides = []
         for i, (name, middle) in enumerate(zip(self.names, self.centre)):
@@ -76,12 +82,13 @@ class Ellipsoid(NamedTuple):
 
     @property
     def means(self) -> Integrator:
+        """This integrator gives the mean of each monomial on the ellipsoid."""
         assert self.shape is not None
         return partial(_means, self.centre, self.shape.tolist())  # FLINT's matrices do not pickle.
 
 
 def _means(centre: Sequence[fmpq], shape: Rows, exponents: Sequence[Exponent]) -> list[fmpq]:
-    """A Gaussian of the same shape differs only in the law of the radius."""
+    """Return the means of monomials, from those of a Gaussian of the same shape, which differs only in its radius."""
     d = len(centre)
     if not any(shape[i][j] for i in range(d) for j in range(i)):
         return _upright_means(centre, [shape[i][i] for i in range(d)], exponents)
@@ -124,5 +131,5 @@ def _upright_means(
 
 
 def unit_ball_volume(d: int) -> fmpq:
-    """Without its factor pi^(d // 2)."""
+    """Return the volume of the unit ball in d variables, without its factor π^(d // 2)."""
     return fmpq(2 ** ((d + 1) // 2), prod(range(d, 0, -2)))

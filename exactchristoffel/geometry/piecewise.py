@@ -31,6 +31,8 @@ _MOST_CELLS_JOINED_AT_ONCE = 40
 
 
 class Piece(NamedTuple):
+    """A polynomial on a cell."""
+
     cell: Cell
     value: Poly
 
@@ -47,19 +49,20 @@ def negated(pieces: Pieces) -> list[Piece]:
 
 
 def value_at(pieces: Pieces, point: Mapping[str, fmpq]) -> Scalar:
-    """The value at a point, which is taken as zero on the boundaries of cells."""
+    """Return the value at a point, which is taken as zero on the boundaries of cells."""
     return total(value.subs(point).scalar() for cell, value in pieces if all(c(point) > 0 for c in cell))
 
 
 def combine(first: Pieces, second: Pieces, operation: Callable[[Poly, Poly], Poly] = mul) -> list[Piece]:
-    """The operation on every overlap of two pieces."""
+    """Apply the operation to the two values on every overlap of two pieces."""
     multiplying = min(len(first), len(second)) > 1
     if multiplying:
         check_pieces(len(first) * len(second) // _PAIRS_PER_PIECE)
     result = []
     for cell, value in first:
         for other, other_value in second:
-            if (overlap := intersect(cell, other)) is not None:
+            overlap = intersect(cell, other)
+            if overlap is not None:
                 result.append(Piece(overlap, operation(value, other_value)))
         if multiplying:
             check_pieces(len(result))
@@ -80,36 +83,44 @@ def multiply(factors: Iterable[Pieces]) -> list[Piece]:
     return result
 
 
+def _convex_union(cell: Cell, with_facet: Mapping[Constraint, Iterable[Cell]]) -> tuple[Cell, Cell] | None:
+    """Find a neighbour across a facet whose union with the cell is convex. Return it and that union."""
+    for facet in halfspaces(cell):
+        for neighbour in with_facet[-facet]:
+            outer = (cell | neighbour) - {facet, -facet}
+            if all(lies_in(cell, constraint) and lies_in(neighbour, constraint) for constraint in outer):
+                return neighbour, make_cell(outer) or SPACE
+    return None
+
+
 def _join_pairs(cells: list[Cell]) -> list[Cell]:
     """Join two cells across a shared facet whenever their union is convex."""
+    # Dictionaries serve as sets that keep their order.
     with_facet: dict[Constraint, dict[Cell, None]] = defaultdict(dict)
     kept: dict[Cell, None] = {}
     while cells:
         cell = cells.pop()
-        partners = (
-            (other, rest)
-            for facet in halfspaces(cell)
-            for other in with_facet[-facet]
-            for rest in [(cell | other) - {facet, -facet}]
-            if all(lies_in(cell, constraint) and lies_in(other, constraint) for constraint in rest)
-        )
-        if found := next(partners, None):
-            del kept[found[0]]
-            for constraint in found[0]:
-                del with_facet[constraint][found[0]]
-            cells.append(make_cell(found[1]) or SPACE)
-        else:
+        joined = _convex_union(cell, with_facet)
+        if joined is None:
             kept[cell] = None
             for constraint in cell:
                 with_facet[constraint][cell] = None
+        else:
+            neighbour, union = joined
+            del kept[neighbour]
+            for constraint in neighbour:
+                del with_facet[constraint][neighbour]
+            cells.append(union)
     return list(kept)
 
 
 def join(cells: list[Cell]) -> list[Cell]:
-    """Fewer disjoint cells with the same union."""
-    cells = _join_pairs(cells[::-1]) if len(cells) > 1 else cells
+    """Return fewer disjoint cells with the same union, where such are found."""
+    if len(cells) > 1:
+        cells = _join_pairs(cells[::-1])
     if not 2 < len(cells) <= _MOST_CELLS_JOINED_AT_ONCE:
         return cells
+    # The union is convex if nothing is left of its envelope when the cells are taken away in turn.
     whole = make_cell(envelope(cells)) or SPACE
     uncovered = [(whole, 0)]
     while uncovered:
@@ -130,9 +141,18 @@ def merge(pieces: Pieces) -> list[Piece]:
     return [Piece(cell, value) for value, cells in by_value.items() for cell in join(cells)]
 
 
+def _best_cut(cells: Iterable[Cell], region: Cell) -> Halfspace:
+    """Choose a facet inside the region that the most cells share. Of several, the middle one balances the halves."""
+    counts = Counter(max(facet, -facet) for cell in cells for facet in halfspaces(cell - region))
+    highest = max(counts.values())
+    commonest = sorted(facet for facet, count in counts.items() if count == highest)
+    return commonest[len(commonest) // 2]
+
+
 def overlay(terms: Iterable[Piece]) -> list[Piece]:
-    """The sum of pieces that may overlap, on disjoint cells, by cutting space along their facets."""
+    """Return the sum of pieces that may overlap, on disjoint cells, by cutting space along their facets."""
     result = []
+    # An entry holds a region, the sum of the pieces that cover all of it, and the parts of the others within it.
     stack: list[tuple[Cell, Poly | None, Iterable[Piece]]] = [(SPACE, None, terms)]
     while stack:
         region, common, parts = stack.pop()
@@ -140,27 +160,25 @@ def overlay(terms: Iterable[Piece]) -> list[Piece]:
         for cell, value in parts:
             sums[cell] = sums[cell] + value if cell in sums else value
         if region in sums:
-            common = sums.pop(region) + (0 if common is None else common)
+            covering = sums.pop(region)
+            common = covering if common is None else covering + common
         if common is None and len(sums) < 2:
-            result += [Piece(*item) for item in sums.items()]
+            result += [Piece(cell, value) for cell, value in sums.items()]
         elif common is not None and not sums:
             result.append(Piece(region, common))
         else:
-            counts = Counter(max(h, -h) for cell in sums for h in halfspaces(cell - region))
-            ranked = [h for h, count in sorted(counts.items()) if count == counts.most_common(1)[0][1]]
-            facet = ranked[len(ranked) // 2]
+            facet = _best_cut(sums, region)
             halves = [(cut(cell, facet), value) for cell, value in sums.items()]
             for side, half in enumerate(cut(region, facet)):
                 assert half is not None
-                stack.append(
-                    (half, common, [Piece(c, v) for pair, v in halves if (c := pair[side]) is not None])
-                )
+                within = [Piece(part, value) for pair, value in halves if (part := pair[side]) is not None]
+                stack.append((half, common, within))
         check_pieces(len(result))
     return merge(result)
 
 
 def _between(first: Halfspace, second: Halfspace, name: str) -> Halfspace:
-    """Where the bound on `name` that `first` sets is tighter than, or leaves room for, that of `second`."""
+    """Return where the bound that `first` sets on `name` is tighter than, or leaves room for, that of `second`."""
     a, b = dict(first.terms), dict(second.terms)
     weight = abs(b[name]) if a[name] * b[name] < 0 else -abs(b[name])
     slopes = {key: weight * a.get(key, 0) + abs(a[name]) * b.get(key, 0) for key in {*a, *b}}
@@ -201,12 +219,12 @@ def _integrate_piece(piece: Piece, name: str) -> Iterable[Piece]:
 
 
 def integrate_out(pieces: Pieces, *names: str) -> Pieces:
-    """The integral over some variables. Pieces of value zero are kept, so the cells are the support's shadow."""
+    """Integrate over some variables. Pieces of value zero are kept, so the cells are the support's shadow."""
     for name in names:
         pieces = overlay([part for piece in pieces for part in _integrate_piece(piece, name)])
     return pieces
 
 
 def integral(pieces: Pieces, names: Iterable[str]) -> Poly:
-    """Over all the variables."""
+    """Return the integral over all the variables, which `names` must list."""
     return Poly.of(total(value for _, value in integrate_out(pieces, *names)))

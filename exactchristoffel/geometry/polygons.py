@@ -1,6 +1,6 @@
 """A polygon with holes, cut into trapezoids."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,9 +16,10 @@ Ring = Sequence[tuple[fmpq, ...]]
 
 
 class _Edge(NamedTuple):
+    """A side that is not vertical: y = height + slope * x, for x from left to right."""
+
     slope: fmpq
     height: fmpq
-    """At x = 0."""
     left: fmpq
     right: fmpq
     ring: int
@@ -27,12 +28,14 @@ class _Edge(NamedTuple):
 
 
 def _edges(ring: Ring, index: int) -> list[_Edge]:
+    """Return the sides of a ring that are not vertical."""
     sides = list(pairwise([*ring, *ring[:1]]))
     area = sum(a[0] * b[1] - a[1] * b[0] for a, b in sides)
     edges = []
     for (x0, y0), (x1, y1) in sides:
         if x0 != x1:
-            slope, turn = (y1 - y0) / (x1 - x0), 1 if (x1 > x0) == (area > 0) else -1
+            slope = (y1 - y0) / (x1 - x0)
+            turn = 1 if (x1 > x0) == (area > 0) else -1
             edges.append(_Edge(slope, y0 - slope * x0, min(x0, x1), max(x0, x1), index, turn))
     return edges
 
@@ -48,48 +51,68 @@ def _crossing(first: int, second: int, left: fmpq, right: fmpq) -> ChristoffelEr
     )
 
 
-def trapezoids(rings: Sequence[Ring], names: Names) -> list[Cell]:
-    """Sweeps the slabs between the vertices. The first ring is the outline. Rings may touch, but not cross."""
-    check_limit("vertices", sum(map(len, rings)), "the polygon")
-    waiting = sorted(
-        (edge for i, ring in enumerate(rings) for edge in _edges(ring, i)), key=lambda e: -e.left
-    )
+def _check_winding(winding: dict[int, int], left: fmpq, right: fmpq) -> None:
+    """Refuse the nonzero winding numbers about a gap, unless it lies outside, in the polygon, or in one hole."""
+    for ring, turns in winding.items():
+        if turns != 1:
+            raise _crossing(ring, ring, left, right)
+    holes = sorted(ring for ring in winding if ring != 0)
+    if len(holes) > 1:
+        raise ChristoffelError(f"{_label(holes[-1])} overlaps another hole")
+    if holes and 0 not in winding:
+        raise ChristoffelError(f"{_label(holes[0])} is not inside the polygon")
+
+
+def _gaps(edges: list[_Edge], left: fmpq, right: fmpq) -> Iterator[tuple[_Edge, _Edge, set[int]]]:
+    """Yield each gap between the sorted edges of a slab: its lower edge, its upper edge and the rings around it."""
+    winding: dict[int, int] = {}
+    for low, high in pairwise(edges):
+        if low.height + low.slope * right > high.height + high.slope * right:
+            raise _crossing(low.ring, high.ring, left, right)
+        winding[low.ring] = winding.get(low.ring, 0) + low.turn
+        winding = {ring: turns for ring, turns in winding.items() if turns}
+        if (low.slope, low.height) != (high.slope, high.height):
+            _check_winding(winding, left, right)
+            yield low, high, set(winding)
+
+
+def _sweep(rings: Sequence[Ring]) -> dict[tuple[_Edge, _Edge], list[list[fmpq]]]:
+    """Return, for pairs of edges, the intervals of x on which the polygon fills the gap between them."""
+    waiting = [edge for index, ring in enumerate(rings) for edge in _edges(ring, index)]
+    waiting.sort(key=lambda edge: -edge.left)
     active: list[_Edge] = []
     spans: dict[tuple[_Edge, _Edge], list[list[fmpq]]] = {}
-    with_area: set[int] = set()
+    without_area = set(range(len(rings)))
     for left, right in pairwise(sorted({point[0] for ring in rings for point in ring})):
         while waiting and waiting[-1].left <= left:
             active.append(waiting.pop())
         active = [edge for edge in active if edge.right > left]
         active.sort(key=lambda edge: (edge.height + edge.slope * left, edge.slope))
-        winding: dict[int, int] = {}
-        for low, high in pairwise(active):
-            if low.height + low.slope * right > high.height + high.slope * right:
-                raise _crossing(low.ring, high.ring, left, right)
-            winding[low.ring] = winding.get(low.ring, 0) + low.turn
-            winding = {ring: turns for ring, turns in winding.items() if turns}
-            if low[:2] == high[:2]:
-                continue
-            with_area.update(winding)
-            for ring in (ring for ring, turns in winding.items() if turns != 1):
-                raise _crossing(ring, ring, left, right)
-            if holes := sorted(ring for ring in winding if ring):
-                if 0 not in winding or len(holes) > 1:
-                    where = "overlaps another hole" if len(holes) > 1 else "is not inside the polygon"
-                    raise ChristoffelError(f"{_label(holes[-1])} {where}")
-            elif winding:
+        for low, high, around in _gaps(active, left, right):
+            without_area -= around
+            if around == {0}:
                 runs = spans.setdefault((low, high), [])
-                if not runs or runs[-1][1] != left:
+                if runs and runs[-1][1] == left:
+                    runs[-1][1] = right
+                else:
                     runs.append([left, right])
-                runs[-1][1] = right
-    for ring in sorted(set(range(len(rings))) - with_area):
-        raise ChristoffelError(f"{_label(ring)} has area 0: it needs three vertices that are not on one line")
+    if without_area:
+        raise ChristoffelError(
+            f"{_label(min(without_area))} has area 0: it needs three vertices that are not on one line"
+        )
+    return spans
+
+
+def trapezoids(rings: Sequence[Ring], names: Names) -> list[Cell]:
+    """Cut a polygon into trapezoids, by sweeping the slabs between its vertices.
+
+    The first ring is the outline, and the others are holes. Rings may touch, but not cross.
+    """
+    check_limit("vertices", sum(map(len, rings)), "the polygon")
     x, y = map(Poly.variable, names)
     cells = []
-    for (low, high), runs in spans.items():
-        sides = [
-            Halfspace.where_positive((y - x * edge.slope - edge.height) * s)
-            for edge, s in ((low, 1), (high, -1))
-        ]
-        cells += [make_cell([*sides, *interval(names[0], *run)]) for run in runs]
+    for (low, high), runs in _sweep(rings).items():
+        floor = Halfspace.where_positive(y - x * low.slope - low.height)
+        ceiling = Halfspace.where_positive(x * high.slope + high.height - y)
+        cells += [make_cell([floor, ceiling, *interval(names[0], *run)]) for run in runs]
     return [cell for cell in cells if cell is not None]

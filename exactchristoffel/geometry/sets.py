@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..algebra.names import Names
@@ -12,8 +12,15 @@ from .ellipsoids import Ellipsoid
 from .piecewise import check_pieces
 
 
+def _overlap(ranges: Sequence[Range]) -> Range:
+    """Return the intersection of ranges."""
+    lows = [low for low, _ in ranges if low is not None]
+    highs = [high for _, high in ranges if high is not None]
+    return max(lows, default=None), min(highs, default=None)
+
+
 class NestedSet(NamedTuple):
-    """Where all the walls are nonnegative, and in each union one of its members holds."""
+    """The points at which all the walls are nonnegative, and which lie in some member of each union."""
 
     walls: tuple[Poly, ...] = ()
     unions: tuple[tuple[NestedSet, ...], ...] = ()
@@ -26,9 +33,9 @@ class NestedSet(NamedTuple):
     @staticmethod
     def all_of(members: Iterable[NestedSet]) -> NestedSet:
         parts = list(members)
-        return NestedSet(
-            tuple(w for part in parts for w in part.walls), tuple(u for part in parts for u in part.unions)
-        )
+        walls = tuple(wall for part in parts for wall in part.walls)
+        unions = tuple(union for part in parts for union in part.unions)
+        return NestedSet(walls, unions)
 
     @staticmethod
     def of_cells(cells: Iterable[Cell]) -> NestedSet:
@@ -41,36 +48,36 @@ class NestedSet(NamedTuple):
     def fold(
         self, wall: Callable[[Poly], Any], every: Callable[[list[Any]], Any], some: Callable[[list[Any]], Any]
     ) -> Any:
+        """Evaluate the set as a formula: `wall` for each inequality, `every` for "and", and `some` for "or"."""
         unions = (some([member.fold(wall, every, some) for member in union]) for union in self.unions)
         return every([*map(wall, self.walls), *unions])
 
     def _within(self, cell: Cell) -> Cell | None:
+        """Return the part of a cell inside the walls, whatever the unions say."""
         return cell_where([*polynomials(cell), *filter(None, self.walls)])
 
     def cells(self, within: Cell = SPACE) -> list[Cell]:
-        """They may overlap."""
-        cells = [] if (own := self._within(within)) is None else [own]
+        """Return cells whose union is the part of the set in `within`. They may overlap."""
+        inside_walls = self._within(within)
+        cells = [] if inside_walls is None else [inside_walls]
         for union in self.unions:
             cells = [part for cell in cells for member in union for part in member.cells(cell)]
             check_pieces(len(cells))
         return cells
 
     def box(self, names: Names, within: Cell = SPACE) -> list[Range] | None:
-        """Bounds from the linear walls and the ellipsoids. None if the set has no interior."""
+        """Bound each variable by the linear walls and the ellipsoids. Return None if they leave no interior."""
         for wall in self.walls:
-            if (ellipsoid := Ellipsoid.inside(wall, tuple(wall.degrees))) and ellipsoid.shape is not None:
+            ellipsoid = Ellipsoid.inside(wall, tuple(wall.degrees))
+            if ellipsoid is not None and ellipsoid.shape is not None:
                 within = within | ellipsoid.box()
-        if (cell := self._within(within)) is None:
+        cell = self._within(within)
+        if cell is None:
             return None
         boxes = [[extent(cell, name) for name in names]]
         for union in self.unions:
-            if not (members := [box for member in union if (box := member.box(names, cell))]):
+            member_boxes = [box for member in union if (box := member.box(names, cell))]
+            if not member_boxes:
                 return None
-            boxes.append(list(map(hull, zip(*members))))
-        return [
-            (
-                max((a for a, _ in ranges if a is not None), default=None),
-                min((b for _, b in ranges if b is not None), default=None),
-            )
-            for ranges in zip(*boxes)
-        ]
+            boxes.append([hull(ranges) for ranges in zip(*member_boxes)])
+        return [_overlap(ranges) for ranges in zip(*boxes)]
