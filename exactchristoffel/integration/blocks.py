@@ -14,51 +14,58 @@ from .regions import RegionReader
 
 
 def _block(names: Names, factors: list[Potential], factored: Factored, reader: RegionReader) -> Block | None:
+    """Return the block of some variables that conditions tie together, or None if its support has no volume."""
     box = SPACE.union(*(factored.box[name] for name in names))
     pieces = multiply([[Piece(box, ONE)], *(factor.pieces for factor in factors)])
-    found = [(piece, solid) for piece in pieces for solid in integrable_sets(piece.cell, names, reader)]
-    if not found:
+    parts = [(piece, region) for piece in pieces for region in integrable_sets(piece.cell, names, reader)]
+    if not parts:
         return None
-    everything = SPACE.union(*(piece.cell for piece, _ in found))
-    unit, terms = found[0][1].unit, []
-    for piece, solid in found:
-        if (ratio := solid.unit.ratio(unit)) is None:
-            raise NotHandledError(everything, ": its parts have volumes in an irrational ratio")
-        terms.append((piece.value * ratio, solid.integrate))
-    conditions = curves(found[0][1].conditions)
-    if any(solid.conditions != found[0][1].conditions for _, solid in found):
-        raise NotHandledError(everything, ": which limits apply depends on the parameters")
-    bounds = [interval(name, *hull(extent(solid.box, name) for _, solid in found)) for name in names]
-    kept = list(dict.fromkeys(piece for piece, _ in found))
+    regions = [region for _, region in parts]
+    unit, conditions = regions[0].unit, regions[0].conditions
+    all_constraints = SPACE.union(*(piece.cell for piece, _ in parts))
+    terms = []
+    for piece, region in parts:
+        ratio = region.unit.ratio(unit)
+        if ratio is None:
+            raise NotHandledError(all_constraints, ": its parts have volumes in an irrational ratio")
+        terms.append((piece.value * ratio, region.integrate))
+    if any(region.conditions != conditions for region in regions):
+        raise NotHandledError(all_constraints, ": which limits apply depends on the parameters")
+    bounds = [interval(name, *hull(extent(region.box, name) for region in regions)) for name in names]
     return Block(
         names,
-        partial(weighted_sum, terms, names),
-        kept,
-        make_cell(box.union(*bounds)) or SPACE,
-        [factor.scope for factor in factors],
-        unit.as_expr(),
-        tuple(conditions),
+        integrate=partial(weighted_sum, terms, names),
+        pieces=list(dict.fromkeys(piece for piece, _ in parts)),
+        bounds=make_cell(box.union(*bounds)) or SPACE,
+        groups=[factor.scope for factor in factors],
+        unit=unit.as_expr(),
+        conditions=tuple(curves(conditions)),
     )
 
 
 def with_blocks(variables: Names, factored: Factored, reader: RegionReader) -> Factored | None:
-    """None if a curved part of the support has no volume."""
+    """Return the density with its curved conditions in blocks, or None if a curved part has no volume."""
     conditional: list[Potential] = []
     plain: list[Potential] = []
     for factor in factored.factors:
-        if factor.scope:
-            (conditional if any(cell for cell, _ in factor.pieces) else plain).append(factor)
-        elif len(factor.pieces) > 1:
-            raise NotHandledError(
-                factor.pieces[0].cell, ": it makes a case distinction on the parameters alone"
-            )
-        # What is left restricts the parameters alone, and is checked when they get values.
-    bent = {
+        if not factor.scope:
+            # A single piece only restricts the parameters, and is checked when they get values.
+            if len(factor.pieces) > 1:
+                raise NotHandledError(
+                    factor.pieces[0].cell, ": it makes a case distinction on the parameters alone"
+                )
+        elif any(cell != SPACE for cell, _ in factor.pieces):
+            conditional.append(factor)
+        else:
+            plain.append(factor)
+    curved = {
         name for scope, pieces, _ in conditional if any(curves(cell) for cell, _ in pieces) for name in scope
     }
     blocks = []
-    for names in components(variables, (factor.scope for factor in conditional)) if bent else ():
-        if not bent.isdisjoint(names):
+    if curved:
+        for names in components(variables, (factor.scope for factor in conditional)):
+            if curved.isdisjoint(names):
+                continue
             block = _block(
                 names, [factor for factor in conditional if factor.scope[0] in names], factored, reader
             )

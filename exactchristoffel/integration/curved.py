@@ -30,6 +30,8 @@ _MOST_VARIABLES_FIBRED = 12
 
 
 class NotHandledError(ChristoffelError):
+    """A curved set is of none of the kinds that can be integrated exactly."""
+
     def __init__(self, cell: Cell, reason: str = "") -> None:
         terms = ", ".join(sorted(polynomial_text(curve) + " >= 0" for curve in curves(cell)))
         super().__init__(
@@ -40,13 +42,13 @@ class NotHandledError(ChristoffelError):
 
 
 class Unit(NamedTuple):
-    """pi^pi_power * sqrt(radicand): what is irrational in a volume."""
+    """The irrational part of a volume, which is π^pi_power * sqrt(radicand)."""
 
     pi_power: int = 0
     radicand: fmpq = fmpq(1)
 
     def ratio(self, other: Unit) -> fmpq | None:
-        """self/other, if it is rational."""
+        """Return self/other, or None if that is irrational."""
         square = self.radicand / other.radicand
         rational = self.pi_power == other.pi_power and square.p.is_square() and square.q.is_square()
         return square.sqrt() if rational else None
@@ -61,157 +63,190 @@ class IntegrableSet(NamedTuple):
     integrate: Integrator
     unit: Unit = Unit()
     conditions: Cell = SPACE
-    """On the parameters."""
+    """The integrals hold where the parameters meet these conditions."""
     box: Cell = SPACE
     """Bounds on the set, as far as they are known."""
 
 
 def integrable_sets(cell: Cell, names: Names, reader: RegionReader) -> list[IntegrableSet]:
-    """The cell as disjoint solids."""
+    """Cut a cell into disjoint sets that can be integrated. Each is a product over independent groups of variables."""
     groups = list(independent(cell, names))
-    for name in sorted(set(names).difference(*(own for own, _ in groups))):
-        raise unbounded_error(name)
+    scopes = [scope for scope, _ in groups]
+    free = set(names).difference(*scopes)
+    if free:
+        raise unbounded_error(min(free))
     conditions = cell.difference(*(members for _, members in groups))
-    options = [_connected(frozenset(members), own, reader) for own, members in groups]
+    options = [_connected(frozenset(members), scope, reader) for scope, members in groups]
     check_pieces(prod(map(len, options)))
-    return [
-        IntegrableSet(
-            partial(product_moments, [(own, part.integrate) for (own, _), part in zip(groups, parts)], names),
-            Unit(sum(p.unit.pi_power for p in parts), prod((p.unit.radicand for p in parts), start=fmpq(1))),
-            conditions.union(*(part.conditions for part in parts)),
-            SPACE.union(*(part.box for part in parts)),
+    products = []
+    for parts in choices(*options):
+        integrators = [(scope, part.integrate) for scope, part in zip(scopes, parts)]
+        pi_power = sum(part.unit.pi_power for part in parts)
+        radicand = prod((part.unit.radicand for part in parts), start=fmpq(1))
+        products.append(
+            IntegrableSet(
+                partial(product_moments, integrators, names),
+                Unit(pi_power, radicand),
+                conditions.union(*(part.conditions for part in parts)),
+                SPACE.union(*(part.box for part in parts)),
+            )
         )
-        for parts in choices(*options)
-    ]
+    return products
+
+
+def _polytope(cell: Cell, names: Names) -> IntegrableSet:
+    return IntegrableSet(partial(product_moments, polytope_parts(cell, names), names), box=cell)
 
 
 def _connected(cell: Cell, names: Names, reader: RegionReader) -> list[IntegrableSet]:
+    """Try each route on a cell whose constraints tie all its variables together. One that fails returns None."""
     if not curves(cell):
-        return [IntegrableSet(partial(product_moments, polytope_parts(cell, names), names), box=cell)]
-    routes: list[Callable[[], list[IntegrableSet] | None]] = [
-        partial(_shell, cell, names),
-        partial(_intervals, cell, names),
-        *(partial(_fibred, cell, names, name, reader) for name in reversed(names)),
-        partial(_without_redundant, cell, names, reader),
-    ]
-    for route in routes if len(names) <= _MOST_VARIABLES_FIBRED else routes[:1]:
-        if (found := route()) is not None:
-            return found
+        return [_polytope(cell, names)]
+    shell = _shell(cell, names)
+    if shell is not None:
+        return shell
     if len(names) > _MOST_VARIABLES_FIBRED:
         raise NotHandledError(
             cell, f" in over {_MOST_VARIABLES_FIBRED} coupled variables, unless it is a shell"
         )
+    routes: list[Callable[[], list[IntegrableSet] | None]] = [
+        partial(_intervals, cell, names),
+        *(partial(_fibred, cell, names, name, reader) for name in reversed(names)),
+        partial(_without_redundant, cell, names, reader),
+    ]
+    for route in routes:
+        sets = route()
+        if sets is not None:
+            return sets
     if never_all_positive(polynomials(cell)):
         return []
     raise NotHandledError(cell)
 
 
 def _without_redundant(cell: Cell, names: Names, reader: RegionReader) -> list[IntegrableSet] | None:
+    """Drop a curved constraint that the others imply, and try again."""
     for curve in curves(cell):
         if never_all_positive([*polynomials(cell - {curve}), -curve]):
             return integrable_sets(cell - {curve}, names, reader)
     return None
 
 
+def _ellipsoids_inside(polys: Sequence[Poly], names: Names) -> list[Ellipsoid]:
+    """Return those of the sets poly >= 0 that are ellipsoids."""
+    candidates = [Ellipsoid.inside(poly, names) for poly in polys]
+    return [ellipsoid for ellipsoid in candidates if ellipsoid is not None]
+
+
 def _shell(cell: Cell, names: Names) -> list[IntegrableSet] | None:
-    outers, inners = (
-        [e for c in curves(cell) if (e := Ellipsoid.inside(c * side, names))] for side in (1, -1)
-    )
-    if not outers or len(outers) + len(inners) < len(curves(cell)):
+    """Recognise a whole ellipsoid, or one with a concentric hole."""
+    outers = _ellipsoids_inside(curves(cell), names)
+    holes = _ellipsoids_inside([-curve for curve in curves(cell)], names)
+    if not outers or len(outers) + len(holes) < len(curves(cell)):
         return None
     if any(outer.shape is None for outer in outers):
         return []
-    inners = [inner for inner in inners if inner.shape is not None]
-    outer = next((e for e in outers if all(other.contains(e) for other in outers)), None)
-    inner = next((e for e in inners if all(e.contains(other) for other in inners)), None)
-    if outer and ((inner and inner.contains(outer)) or any(outer.lies_in(-h) for h in halfspaces(cell))):
-        return []
-    if (
-        not outer
-        or not all(map(outer.lies_in, halfspaces(cell)))
-        or (inners and not (inner and outer.contains(inner)))
-    ):
+    holes = [hole for hole in holes if hole.shape is not None]
+    # Only the smallest outer ellipsoid and the largest hole matter.
+    outer = next((one for one in outers if all(other.contains(one) for other in outers)), None)
+    hole = next((one for one in holes if all(one.contains(other) for other in holes)), None)
+    if outer is None:
         return None
+    if hole is not None and hole.contains(outer):
+        return []
+    if any(outer.lies_in(-halfspace) for halfspace in halfspaces(cell)):
+        return []
+    if not all(outer.lies_in(halfspace) for halfspace in halfspaces(cell)):
+        return None
+    if holes and (hole is None or not outer.contains(hole)):
+        return None
+
     assert outer.shape is not None
     unit = Unit(len(names) // 2, outer.shape.det())
-    terms = [(unit_ball_volume(len(names)), outer.means)]
-    if inner and inner.shape is not None:
-        if (ratio := Unit(unit.pi_power, inner.shape.det()).ratio(unit)) is None:
+    volume = unit_ball_volume(len(names))
+    terms = [(Poly.of(volume), outer.means)]
+    if hole is not None:
+        assert hole.shape is not None
+        ratio = Unit(unit.pi_power, hole.shape.det()).ratio(unit)
+        if ratio is None:
             raise NotHandledError(
                 cell, ": the ratio of the two volumes is irrational, and so are the moments"
             )
-        terms.append((-terms[0][0] * ratio, inner.means))
-    return [
-        IntegrableSet(
-            partial(weighted_sum, [(Poly.of(c), means) for c, means in terms], names), unit, box=outer.box()
-        )
-    ]
+        terms.append((Poly.of(-volume * ratio), hole.means))
+    return [IntegrableSet(partial(weighted_sum, terms, names), unit, box=outer.box())]
 
 
 def weighted_sum(
     terms: Sequence[tuple[Poly, Integrator]], names: Names, exponents: Sequence[Exponent]
 ) -> list[Scalar]:
+    """Return the moments of a sum of measures, each multiplied by a polynomial weight."""
     columns = [weighted_moments(weight, names, exponents, integrate) for weight, integrate in terms]
     return [total(entries) for entries in zip(*columns)]
 
 
 def _intervals(cell: Cell, names: Names) -> list[IntegrableSet] | None:
-    """In one variable, where the ends that matter are rational."""
+    """Cut a cell in one variable into intervals, provided that their ends are rational."""
     if any(len(constraint.degrees) > 1 for constraint in cell):
         return None
     walls = [univariate(poly) for poly in polynomials(cell)]
     roots = real_roots(walls)
     ends = [(None, None), *(root for root, _ in roots), (None, None)]
-    found = []
+    intervals = []
     for sample, low, high in zip(between(roots), ends, ends[1:]):
         if all(wall(sample) > 0 for wall in walls):
+            # A root is known by two bounds, which are equal if it is rational.
             if low[0] != low[1] or high[0] != high[1]:
                 return None
-            part = interval(names[0], low[0], high[0])
-            found.append(
-                IntegrableSet(partial(product_moments, polytope_parts(part, names), names), box=part)
-            )
-    return found
+            intervals.append(_polytope(interval(names[0], low[0], high[0]), names))
+    return intervals
 
 
 def _fibred(cell: Cell, names: Names, name: str, reader: RegionReader) -> list[IntegrableSet] | None:
     """Integrate first over `name`, if all its limits are polynomials in the rest."""
-    limits: dict[bool, list[Poly]] = {True: [], False: []}
+    lows: list[Poly] = []
+    highs: list[Poly] = []
     for poly in polynomials(cell):
         if name in poly.degrees:
-            if (slope := poly.derivative(name)).degrees:
+            slope = poly.derivative(name)
+            if slope.degrees:
                 return None
-            limits[slope.constant > 0].append(Poly.variable(name) - poly / slope.constant)
-    lows, highs = limits[True], limits[False]
+            limits = lows if slope.constant > 0 else highs
+            limits.append(Poly.variable(name) - poly / slope.constant)
     if not lows or not highs:
         if never_all_positive(polynomials(cell)):
             return []
         raise unbounded_error(name)
     rest = tuple(other for other in names if other != name)
-    found = []
+    sets = []
     for low, high in choices(lows, highs):
+        if high == low:
+            continue
+        # The base is where these two limits are in order, and are the tightest.
         bases = [frozenset(constraint for constraint in cell if name not in constraint.degrees)]
         for gap in (high - low, *(low - other for other in lows), *(other - high for other in highs)):
-            bases = [part for base in bases for part in reader.by_sign(base, gap)[0]] if high != low else []
+            bases = [part for base in bases for part in reader.by_sign(base, gap)[0]]
         try:
-            parts = [solid for base in bases for solid in integrable_sets(base, rest, reader)]
+            parts = [part for base in bases for part in integrable_sets(base, rest, reader)]
         except NotHandledError:
             return None
-        found += [
-            s._replace(integrate=partial(_over_fibres, s.integrate, names, name, low, high)) for s in parts
-        ]
-        check_pieces(len(found))
-    return found
+        for part in parts:
+            sets.append(
+                part._replace(integrate=partial(_over_fibres, part.integrate, names, name, low, high))
+            )
+        check_pieces(len(sets))
+    return sets
 
 
 def _over_fibres(
     base: Integrator, names: Names, name: str, low: Poly, high: Poly, exponents: Sequence[Exponent]
 ) -> list[Scalar]:
+    """Return the moments of the set low <= name <= high over a base, by integrating each power of `name`."""
     axis = names.index(name)
     table: dict[Exponent, Scalar] = {}
     for k in {exponent[axis] for exponent in exponents}:
-        own = [exponent for exponent in exponents if exponent[axis] == k]
+        with_power = [exponent for exponent in exponents if exponent[axis] == k]
         weight = (high ** (k + 1) - low ** (k + 1)) / (k + 1)
-        below = [exponent[:axis] + exponent[axis + 1 :] for exponent in own]
-        table.update(zip(own, weighted_moments(weight, names[:axis] + names[axis + 1 :], below, base)))
+        in_base = [exponent[:axis] + exponent[axis + 1 :] for exponent in with_power]
+        table.update(
+            zip(with_power, weighted_moments(weight, names[:axis] + names[axis + 1 :], in_base, base))
+        )
     return [table[exponent] for exponent in exponents]

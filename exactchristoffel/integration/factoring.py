@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from flint import fmpq
@@ -51,6 +51,7 @@ class Factored(NamedTuple):
     """A block's integrals hold only up to a factor for each batch, so this gives signs and no moments."""
 
     def times(self, other: "Factored") -> "Factored":
+        """Return the product of two densities."""
         return Factored(
             self.constant * other.constant,
             self.factors + other.factors,
@@ -70,9 +71,11 @@ class _Term(NamedTuple):
 
 def _sign_somewhere(poly: Poly, cell: Cell) -> int:
     """Return the sign at one point of a polyhedral cell, or 0 if none is found off the polynomial's zeros."""
+    if curves(cell):
+        return 0
     names = sorted({name for part in (poly, *cell) for name in part.degrees})
     generator = random.Random(0)
-    for _ in range(0 if curves(cell) else _POINTS_TRIED):
+    for _ in range(_POINTS_TRIED):
         point = interior_point(cell, names, generator) or {}
         for name in names:
             if extent(cell, name) == (None, None):
@@ -83,7 +86,7 @@ def _sign_somewhere(poly: Poly, cell: Cell) -> int:
 
 
 def _terms(node: Node, reader: RegionReader, power: int = 1) -> Iterator[tuple[Node, int]]:
-    """The conditions and values of which this is a product, with their powers."""
+    """Yield the conditions and values of which this is a product, with their powers."""
     kind, args = node.kind, node.args
     if node.is_condition:
         yield from ((condition, 1) for condition in conjuncts(node))
@@ -96,19 +99,24 @@ def _terms(node: Node, reader: RegionReader, power: int = 1) -> Iterator[tuple[N
     elif kind == "power" and args[0].names() and not args[1].names():
         exponent = whole_exponent(ONE, reader.pieces(SPACE, args[1])[0].value, node)
         check_limit("degree", exponent * power, f"the power {node}")
-        yield from _terms(args[0], reader, exponent * power) if exponent > 0 else [(node, power)]
+        if exponent > 0:
+            yield from _terms(args[0], reader, exponent * power)
+        else:
+            yield node, power
     else:
         yield node, power
 
 
 def _read(node: Node, power: int, cell: Cell, reader: RegionReader) -> Pieces:
-    if halfspace := reader.halfspace(cell, node):
+    """Return the nonzero pieces of a term on a cell. A condition has the value 1 where it holds."""
+    halfspace = reader.halfspace(cell, node)
+    if halfspace is not None:
         return [Piece(frozenset([halfspace]), ONE)]
     if node.is_condition:
         return merge([Piece(part, ONE) for part in reader.split(cell, node)[0]])
     pieces = [piece for piece in reader.pieces(cell, node) if piece.value]
     for _, value in pieces:
-        whole_exponent(value, Poly.of(power), node)
+        whole_exponent(value, Poly.of(power), node)  # This refuses a power that is too large.
     return merge(pieces)
 
 
@@ -127,48 +135,69 @@ def _without_redundant(
                 h for name in clique for h in holding[name] if h in kept and h.degrees.keys() <= set(clique)
             }
             cell = make_cell(inside.union(*(box[name] for name in clique)))
-            kept -= set() if cell is None else inside - cell
+            if cell is not None:
+                kept -= inside - cell
     return kept
 
 
-def factor_density(
-    variables: Names, support: Sequence[Region], density: Node, reader: RegionReader
-) -> Factored | None:
-    """The density times the indicators of the regions. None if it is plainly zero."""
-    place = {name: i for i, name in enumerate(variables)}
+def _scope(names: Iterable[str], place: Mapping[str, int]) -> Names:
+    """Return the variables among the names, in the order of their places."""
+    return tuple(sorted({name for name in names if name in place}, key=place.__getitem__))
 
-    def scope(names: Iterable[str]) -> Names:
-        return tuple(sorted({name for name in names if name in place}, key=place.__getitem__))
 
+def _read_terms(
+    place: Mapping[str, int], support: Sequence[Region], density: Node, reader: RegionReader
+) -> tuple[list[_Term], dict[str, Cell]] | None:
+    """Return the terms of the typed product and a box around the support, or None if a term is zero.
+
+    The conditions on one variable are read first. They give the box, within which all else is read.
+    """
     nodes = [*(region for region in support if isinstance(region, Node)), density]
-    terms = [(node, power, scope(node.names())) for whole in nodes for node, power in _terms(whole, reader)]
-    read = [
+    typed = [
+        (node, power, _scope(node.names(), place)) for whole in nodes for node, power in _terms(whole, reader)
+    ]
+    terms = [
         _Term([Piece(cell, ONE) for cell in region]) for region in support if not isinstance(region, Node)
     ]
-    single = defaultdict(list)
-    for node, _, names in terms:
+    conditions_on = defaultdict(list)
+    for node, _, names in typed:
         if node.is_condition and len(names) == 1:
-            single[names[0]].append(_read(node, 1, SPACE, reader))
-    box = dict.fromkeys(variables, SPACE)
-    for name, conditions in single.items():
-        if not (line := multiply(conditions)):
+            conditions_on[names[0]].append(_read(node, 1, SPACE, reader))
+    box = dict.fromkeys(place, SPACE)
+    for name, conditions in conditions_on.items():
+        intervals = multiply(conditions)
+        if not intervals:
             return None
-        box[name] = interval(name, *hull(extent(cell, name) for cell, _ in line))
-        read.append(_Term(line))
-    for node, power, names in terms:
+        box[name] = interval(name, *hull(extent(cell, name) for cell, _ in intervals))
+        terms.append(_Term(intervals))
+    for node, power, names in typed:
         if not node.is_condition or len(names) != 1:
             cell = SPACE.union(*(box[name] for name in names))
             nonnegative = not node.is_condition and is_sum_of_squares(node, cell, reader)
-            read.append(_Term(_read(node, power, cell, reader), power, nonnegative))
-    if not all(term.pieces for term in read):
+            terms.append(_Term(_read(node, power, cell, reader), power, nonnegative))
+    if not all(term.pieces for term in terms):
         return None
+    return terms, box
 
-    # What all the pieces of a term share is a factor of its own.
+
+class _Separated(NamedTuple):
+    """A product of terms, in which all that the pieces of a term share is a factor of its own."""
+
+    constraints: set[Constraint]
+    powers: Counter[Poly]
+    signs: dict[Poly, int]
+    """These are the signs, where known, of the polynomials in `powers`."""
+    remainders: list[tuple[Pieces, int]]
+    """This is what is left of each term of several pieces, with its sign or 0."""
+
+
+def _separate(terms: Iterable[_Term]) -> _Separated:
+    """Take the common constraints and the common polynomial factors out of each term."""
     constraints: set[Constraint] = set()
     powers: Counter[Poly] = Counter()
-    products: list[tuple[Pieces, int]] = []
     signs: dict[Poly, int] = {}
-    for pieces, power, nonnegative in read:
+    remainders: list[tuple[Pieces, int]] = []
+    for pieces, power, nonnegative in terms:
         shared = envelope([cell for cell, _ in pieces])
         constraints |= shared
         divisor = pieces[0].value if len(pieces) == 1 else gcd_of(value for _, value in pieces)
@@ -179,28 +208,48 @@ def factor_density(
             if nonnegative and len(pieces) == 1 and multiplicity % 2:
                 signs[poly] = _sign_somewhere(poly, pieces[0].cell)
         if len(pieces) > 1:
-            rest = [Piece(c - shared, expand([(v / divisor, power)], "the density")) for c, v in pieces]
-            products.append((rest, int(nonnegative and not divisor.degrees)))
+            rest = [
+                Piece(cell - shared, expand([(value / divisor, power)], "the density"))
+                for cell, value in pieces
+            ]
+            remainders.append((rest, 1 if nonnegative and not divisor.degrees else 0))
+    return _Separated(constraints, powers, signs, remainders)
+
+
+def factor_density(
+    variables: Names, support: Sequence[Region], density: Node, reader: RegionReader
+) -> Factored | None:
+    """Factor the density times the indicators of the regions. Return None if that product is plainly zero."""
+    place = {name: i for i, name in enumerate(variables)}
+    read = _read_terms(place, support, density, reader)
+    if read is None:
+        return None
+    terms, box = read
+    constraints, powers, signs, signed_factors = _separate(terms)
+
     constraints = _without_redundant(constraints.difference(*box.values()), box, variables)
     ordered = sorted(constraints, key=lambda c: (sorted(c.degrees), c if isinstance(c, Halfspace) else ()))
-    products += [([Piece(frozenset([constraint]), ONE)], 1) for constraint in ordered]
+    signed_factors += [([Piece(frozenset([constraint]), ONE)], 1) for constraint in ordered]
+
     constants = [ONE]
     for poly, power in powers.items():
         check_limit("degree", power * max(poly.degrees.values(), default=0), "a factor of the density")
         value = expand([(poly, power)], "the density") if power > 1 else poly
-        if scope(poly.degrees):
-            products.append(([Piece(SPACE, value)], signs.get(poly, 0) if power % 2 else 1))
+        if _scope(poly.degrees, place):
+            known_sign = signs.get(poly, 0) if power % 2 else 1
+            signed_factors.append(([Piece(SPACE, value)], known_sign))
         else:
             constants.append(value)
+
     factors = []
-    for pieces, known_sign in products:
+    for pieces, known_sign in signed_factors:
         used = (name for cell, value in pieces for part in (value, *cell) for name in part.degrees)
-        factors.append(Potential(scope(used), pieces, known_sign))
+        factors.append(Potential(_scope(used, place), pieces, known_sign))
     return Factored(multiplied(constants, density), factors, box)
 
 
 def build_models(variables: Names, factored: Factored) -> list[Elimination]:
-    """Return one model for each set of variables that is independent of the rest."""
+    """Return one elimination for each set of variables that is independent of the rest."""
     parts = components(variables, [*(f.scope for f in factored.factors), *(b.names for b in factored.blocks)])
     owner = {name: part for part in parts for name in part}
     factors, blocks = defaultdict(list), defaultdict(list)

@@ -27,6 +27,8 @@ Powers = tuple[tuple[str, int], ...]
 
 
 class Potential(NamedTuple):
+    """One factor of a density: a piecewise polynomial in the variables of its scope."""
+
     scope: Names
     pieces: Pieces
     sign: int = 0
@@ -47,6 +49,7 @@ class Block(NamedTuple):
     conditions: tuple[Poly, ...] = ()
 
     def integrate_out(self, value: Poly) -> Poly:
+        """Return the integral of a polynomial over the block's variables."""
         terms = value.collect(self.names)
         moments = self.integrate([(0,) * len(self.names), *terms])[1:]
         return Poly.of(total(term * moment for term, moment in zip(terms.values(), moments)))
@@ -68,9 +71,11 @@ class Elimination:
     ) -> None:
         self.variables, self.factors, self.box, self.blocks = variables, factors, box, blocks
         self.block_of = {name: block for block in blocks for name in block.names}
-        unit = {name: self.block_of[name].names if name in self.block_of else (name,) for name in variables}
+        group_of = {
+            name: self.block_of[name].names if name in self.block_of else (name,) for name in variables
+        }
         tree = build_tree(
-            list(dict.fromkeys(unit.values())), (map(unit.__getitem__, f.scope) for f in factors)
+            list(dict.fromkeys(group_of.values())), (map(group_of.__getitem__, f.scope) for f in factors)
         )
         self.cliques = [tuple(name for group in clique for name in group) for clique in tree.cliques]
         self.edges = tree.edges
@@ -85,51 +90,62 @@ class Elimination:
         assigned: list[list[Pieces]] = [[[Piece(self.box_of(clique), ONE)]] for clique in self.cliques]
         for scope, pieces, _ in factors:
             assigned[self.home(scope)].append(pieces)
-        self._local = [multiply(own) for own in assigned]
+        self._local = [multiply(clique_factors) for clique_factors in assigned]
         self._messages: dict[tuple[int, int, Powers], Pieces] = {}
         self._beliefs: dict[int, Pieces] = {}
         self._tables: dict[int, dict[Exponent, Scalar]] = defaultdict(dict)
         self._sent_inwards = self._sent_outwards = False
 
     def including(self, factor: Potential) -> Elimination:
+        """Return the elimination with one more factor, whose variables then lie in one clique."""
         return Elimination(self.variables, [*self.factors, factor], self.box, self.blocks)
 
     def blocks_in(self, names: Sequence[str]) -> list[Block]:
-        return [block for name in names if (block := self.block_of.get(name)) and block.names[0] == name]
+        """Return the blocks whose first variable is among the names."""
+        block_of = self.block_of
+        return [block_of[name] for name in names if name in block_of and block_of[name].names[0] == name]
 
     def box_of(self, names: Names) -> Cell:
         return SPACE.union(*(self.box.get(name, SPACE) for name in names))
 
     def home(self, names: Sequence[str]) -> int:
-        """A clique that holds all the names, if there is one."""
+        """Return a clique that holds all the names, if there is one."""
         return max((self.holders[name][0] for name in names), default=0)
 
     def _gather(self, node: int, without: int | None, carried: Mapping[int, Powers]) -> list[Piece]:
-        senders = (other for other in self.neighbours[node] if other != without)
-        return multiply([self._local[node], *(self._messages[o, node, carried.get(o, ())] for o in senders)])
+        """Multiply a clique's own factors by the messages of all its neighbours except `without`.
+
+        `carried` names the monomial under the integral in a neighbour's message, where there is one.
+        """
+        senders = [other for other in self.neighbours[node] if other != without]
+        messages = [self._messages[sender, node, carried.get(sender, ())] for sender in senders]
+        return multiply([self._local[node], *messages])
 
     def _send(self, sender: int, receiver: int, powers: Powers, carried: Mapping[int, Powers]) -> None:
-        """The integral over the sender's side of the edge, of the density times the monomial `powers`."""
+        """Store the integral, over the sender's side of the edge, of the density times the monomial `powers`."""
         if (sender, receiver, powers) not in self._messages:
             leaving = [name for name in self.cliques[sender] if name not in self.cliques[receiver]]
             pieces = self._gather(sender, receiver, carried)
-            if own := {name: power for name, power in powers if name in leaving}:
-                pieces = [Piece(cell, value * monomial(own)) for cell, value in pieces]
+            leaving_powers = {name: power for name, power in powers if name in leaving}
+            if leaving_powers:
+                pieces = [Piece(cell, value * monomial(leaving_powers)) for cell, value in pieces]
             self._messages[sender, receiver, powers] = self.integrate_out(pieces, leaving)
 
     def integrate_out(self, pieces: Pieces, names: Sequence[str]) -> Pieces:
+        """Integrate over some variables, those of a block against the block's own measure."""
         for block in self.blocks_in(names):
             pieces = [Piece(cell, block.integrate_out(value)) for cell, value in pieces]
         return integrate_out(pieces, *(name for name in names if name not in self.block_of))
 
     def marginal(self, names: Names) -> Pieces:
-        """The integral over the other variables. A block that holds one of the names is left out, not integrated."""
-        model = self
+        """Integrate over the other variables. A block that holds one of the names is left out, not integrated."""
+        elimination = self
         if not set(names) <= set(self.cliques[self.home(names)]):
-            model = self.including(Potential(names, [Piece(SPACE, ONE)]))
-        node = model.home(names)
-        kept = {*names, *(n for name in names if name in self.block_of for n in self.block_of[name].names)}
-        return model.integrate_out(model.belief(node), [n for n in model.cliques[node] if n not in kept])
+            elimination = self.including(Potential(names, [Piece(SPACE, ONE)]))
+        node = elimination.home(names)
+        kept = set(names).union(*(self.block_of[name].names for name in names if name in self.block_of))
+        leaving = [name for name in elimination.cliques[node] if name not in kept]
+        return elimination.integrate_out(elimination.belief(node), leaving)
 
     def _pass_messages(self, node: int) -> None:
         """Send what this clique needs: the first only the messages towards it, and any other all of them."""
@@ -150,27 +166,27 @@ class Elimination:
         return self._beliefs[node]
 
     def shadow(self, node: int) -> list[Cell]:
-        """The projection of the support on a clique."""
-        parts = [self.belief(node), *(block.pieces for block in self.blocks_in(self.cliques[node]))]
-        bounds = SPACE.union(*(block.bounds for block in self.blocks_in(self.cliques[node])))
-        return [
-            cell
-            for cell, _ in multiply([[Piece(bounds, ONE)], *([Piece(c, ONE) for c, _ in p] for p in parts)])
-        ]
+        """Return the projection of the support on a clique."""
+        blocks = self.blocks_in(self.cliques[node])
+        bounds = SPACE.union(*(block.bounds for block in blocks))
+        parts = [self.belief(node), *(block.pieces for block in blocks)]
+        indicators = [[Piece(cell, ONE) for cell, _ in pieces] for pieces in parts]
+        return [cell for cell, _ in multiply([[Piece(bounds, ONE)], *indicators])]
 
     @cached_property
     def terms(self) -> list[Potential]:
-        """Factors whose product has the sign of the density."""
+        """The product of these factors has the sign of the density."""
         return [*self.factors, *(Potential(block.names, block.pieces) for block in self.blocks)]
 
     def outwards(self, root: int) -> Iterator[tuple[int, int]]:
-        """Each edge as (nearer, farther), nearest first."""
+        """Yield each edge as (nearer, farther), those nearest to the root first."""
         queue = [(root, other) for other in self.neighbours[root]]
         for near, far in queue:
             yield near, far
             queue += [(far, other) for other in self.neighbours[far] if other != near]
 
     def _integrate(self, pieces: Pieces, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
+        """Return the integral of a piecewise polynomial times each monomial, over all of a clique."""
         sums = [fmpq(0)] * len(exponents)
         blocks = [(block.names, block.integrate) for block in self.blocks_in(names)]
         straight = [name for name in names if name not in self.block_of]
@@ -182,19 +198,24 @@ class Elimination:
         return [value.scalar() if isinstance(value, Poly) else value for value in sums]
 
     def integrals(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
-        """The integral of the density times each monomial."""
+        """Return the integral of the density times each monomial.
+
+        A monomial splits into a part within one clique and a distant part. Those with the same distant part share
+        their messages.
+        """
         root = self.home(names)
         clique = self.cliques[root]
         axes = [names.index(name) if name in names else None for name in clique]
         local = [tuple([0 if axis is None else exponent[axis] for axis in axes]) for exponent in exponents]
-        far = [(i, name) for i, name in enumerate(names) if name not in clique]
+        distant = [(i, name) for i, name in enumerate(names) if name not in clique]
         batches: dict[Powers, list[int]] = defaultdict(list)
         for place, exponent in enumerate(exponents):
-            batches[tuple((name, exponent[i]) for i, name in far if exponent[i])].append(place)
+            batches[tuple((name, exponent[i]) for i, name in distant if exponent[i])].append(place)
         result: list[Scalar] = [None] * len(exponents)
-        for powers, places in progress(batches.items(), "moments") if far else batches.items():
+        for powers, places in progress(batches.items(), "moments") if distant else batches.items():
             table = {} if powers else self._tables[root]
-            if missing := list(dict.fromkeys(local[place] for place in places if local[place] not in table)):
+            missing = list(dict.fromkeys(local[place] for place in places if local[place] not in table))
+            if missing:
                 pieces = self._carry(root, powers) if powers else self.belief(root)
                 table.update(zip(missing, self._integrate(pieces, clique, missing)))
             for place in places:
@@ -202,14 +223,17 @@ class Elimination:
         return result
 
     def _carry(self, root: int, powers: Powers) -> Pieces:
-        """The root's belief with a monomial in distant variables under the integral."""
-        self.belief(root)
+        """Return the root's belief with a monomial in distant variables under the integral."""
+        self._pass_messages(root)
         wanted = dict(powers)
         carried: dict[int, dict[int, Powers]] = defaultdict(dict)
         for near, far in reversed(list(self.outwards(root))):
-            own = [(name, wanted[name]) for name in self.cliques[far] if name in wanted]
-            own = [pair for pair in own if pair[0] not in self.cliques[near]]
-            if load := tuple(sorted([*own, *(pair for load in carried[far].values() for pair in load)])):
+            leaving = [
+                name for name in self.cliques[far] if name in wanted and name not in self.cliques[near]
+            ]
+            from_beyond = [pair for load in carried[far].values() for pair in load]
+            load = tuple(sorted([(name, wanted[name]) for name in leaving] + from_beyond))
+            if load:
                 self._send(far, near, load, carried[far])
                 carried[near][far] = load
         return self._gather(root, None, carried[root])

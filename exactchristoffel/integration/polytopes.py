@@ -1,4 +1,12 @@
-"""Integrals of many monomials at once."""
+"""The integrals of many monomials over a polytope at once.
+
+On a simplex in d variables, the integral of x^a is |det| a!/(|a| + d)! times the coefficient of t^a in
+
+    the product of 1/(1 - v·t) over the vertices v.
+
+The polytope is triangulated by coning each face from one of its vertices. The sum of these products is built face
+by face, so that simplices share their work.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
@@ -45,14 +53,13 @@ _series = lru_cache(maxsize=16)(_Series)
 
 
 def _polytope_moments(polytope: Polyhedron, exponents: Sequence[Exponent]) -> list[fmpq]:
-    """On a simplex the integral of x^a is |det| a!/(|a| + d)! times the coefficient of t^a in the product
-    of 1/(1 - v.t) over the vertices. The polytope is triangulated by coning each face from a vertex, and
-    the sum of these products is built face by face, so that simplices share their work."""
+    """Return the integral of each monomial over a polyhedron, which must be bounded."""
     names, (rays, lines, facets), _ = polytope
-    for direction in (*lines, *(ray for ray in rays if not ray[0])):
-        raise unbounded_error(next(name for name, entry in zip(names, direction[1:]) if entry))
+    directions = [*lines, *(ray for ray in rays if ray[0] == 0)]
+    if directions:
+        raise unbounded_error(next(name for name, entry in zip(names, directions[0][1:]) if entry))
     if len(names) == 1:
-        low, high = sorted(fmpq(top, bottom) for bottom, top in rays)
+        low, high = sorted(fmpq(numerator, denominator) for denominator, numerator in rays)
         return [(high ** (k + 1) - low ** (k + 1)) / (k + 1) for (k,) in exponents]
     scale = lcm(*(ray[0] for ray in rays))
     vertices = [[entry * (scale // ray[0]) for entry in ray[1:]] for ray in rays]
@@ -60,11 +67,15 @@ def _polytope_moments(polytope: Polyhedron, exponents: Sequence[Exponent]) -> li
     done: dict[int, tuple[np.ndarray, list[int], int]] = {}
 
     def volume(simplex: list[int], axes: list[int]) -> int:
+        """Return the determinant of a simplex projected on these axes, without its sign."""
         first, *others = (vertices[i] for i in simplex)
         return abs(int(fmpz_mat([[vertex[a] - first[a] for a in axes] for vertex in others]).det()))
 
     def visit(face: int) -> tuple[np.ndarray, list[int], int]:
-        """The face's series, one of its simplices, and that one's volume in the units of the series."""
+        """Return a face's series, one of its simplices, and that one's volume in the units of the series.
+
+        A face is the bit set of its vertices, and its first vertex is the apex.
+        """
         if face in done:
             return done[face]
         apex = (face & -face).bit_length() - 1
@@ -77,7 +88,8 @@ def _polytope_moments(polytope: Polyhedron, exponents: Sequence[Exponent]) -> li
             edges = [[a - b for a, b in zip(vertices[i], vertices[apex])] for i in bases[0][1]]
             axes = pivot_columns(fmpz_mat(edges))
             for base_series, base_simplex, base_size in bases:
-                size = volume(simplex := [apex, *base_simplex], axes)
+                simplex = [apex, *base_simplex]
+                size = volume(simplex, axes)
                 ratio = fmpq(size, base_size)
                 series += base_series * int(ratio.p) // int(ratio.q)
         ring.divide(series, vertices[apex])
@@ -86,13 +98,14 @@ def _polytope_moments(polytope: Polyhedron, exponents: Sequence[Exponent]) -> li
 
     series = visit((1 << len(vertices)) - 1)[0]
     done.clear()
-    below = {k: factorial(k + len(names)) * scale ** (k + len(names)) for k in set(map(sum, exponents))}
-    return [fmpq(series[i] * f, below[sum(e)]) for i, f, e in zip(ring.places, ring.factorials, exponents)]
+    divisors = {k: factorial(k + len(names)) * scale ** (k + len(names)) for k in set(map(sum, exponents))}
+    return [fmpq(series[i] * f, divisors[sum(e)]) for i, f, e in zip(ring.places, ring.factorials, exponents)]
 
 
 def polytope_parts(cell: Cell, names: Iterable[str]) -> list[Part]:
-    """Integrators for the independent parts of a polyhedral cell, which must bound all the names."""
+    """Return integrators for the independent parts of a polyhedral cell, which must bound all the names."""
     parts = polyhedra(cell) or []
-    for name in sorted(set(names).difference(*(part.names for part in parts))):
-        raise unbounded_error(name)
+    free = set(names).difference(*(part.names for part in parts))
+    if free:
+        raise unbounded_error(min(free))
     return [(part.names, partial(_polytope_moments, part)) for part in parts]

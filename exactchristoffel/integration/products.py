@@ -16,18 +16,20 @@ Part = tuple[Names, Integrator]
 
 
 def product_moments(parts: Sequence[Part], names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
-    """Fubini's theorem. The parts' variables are among the names."""
+    """Return the moments of a product, by Fubini's theorem. The parts' variables are among the names."""
     place = {name: i for i, name in enumerate(names)}
     columns = []
-    for own, integrate in parts:
-        axes = [place[name] for name in own]
+    for part_names, integrate in parts:
+        axes = [place[name] for name in part_names]
         projected = [tuple([exponent[i] for i in axes]) for exponent in exponents]
         distinct = list(dict.fromkeys(projected))
-        columns.append(list(map(dict(zip(distinct, integrate(distinct))).__getitem__, projected)))
+        table = dict(zip(distinct, integrate(distinct)))
+        columns.append([table[exponent] for exponent in projected])
     return product_by_entry(columns, len(exponents))
 
 
 def product_by_entry(columns: list[list[Scalar]], length: int) -> list[Scalar]:
+    """Multiply columns of this length entry by entry."""
     result = columns[0] if columns else [fmpq(1)] * length
     for column in columns[1:]:
         result = list(map(mul, result, column))
@@ -37,7 +39,7 @@ def product_by_entry(columns: list[list[Scalar]], length: int) -> list[Scalar]:
 def weighted_moments(
     weight: Poly, names: Names, exponents: Sequence[Exponent], integrate: Integrator
 ) -> list[Scalar]:
-    """The integrals of weight * monomial, from one batch of plain ones that starts with the zero exponent."""
+    """Return the integrals of weight * monomial, from one batch of plain ones that starts with the zero exponent."""
     if weight.degrees.keys().isdisjoint(names):
         factor = weight.scalar()
         return [factor * value for value in integrate(exponents)]
@@ -45,9 +47,11 @@ def weighted_moments(
     sizes = [max(e[i] for e in exponents) + weight.degrees.get(name, 0) + 1 for i, name in enumerate(names)]
     strides = [prod(sizes[:i]) for i in range(len(names))]
     parameters = tuple(name for name in weight.degrees if name not in names)
+    # The weight is a sum of monomials in the parameters, each times a polynomial in the variables.
+    by_parameters = weight.collect(parameters) if parameters else {(): weight}
     slices = {
         key: {sum(map(mul, exponent, strides)): value for exponent, value in poly.terms(names).items()}
-        for key, poly in (weight.collect(parameters) if parameters else {(): weight}).items()
+        for key, poly in by_parameters.items()
     }
     codes = [sum(map(mul, exponent, strides)) for exponent in exponents]
     needed = {0}

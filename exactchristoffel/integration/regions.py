@@ -1,8 +1,8 @@
-"""Parsed text to cells and piecewise polynomials."""
+"""Turns parsed conditions into cells, and parsed expressions into piecewise polynomials."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from operator import add
+from operator import add, mul, sub
 
 from flint import fmpq
 
@@ -22,7 +22,7 @@ Split = tuple[list[Cell], list[Cell]]
 
 
 def conjuncts(node: Node) -> Iterator[Node]:
-    """Conditions that together say the same, each on as few variables as its wording allows."""
+    """Yield conditions that together say the same, each on as few variables as its wording allows."""
     kind, args = node.kind, node.args
     if kind == "and":
         parts = list(args)
@@ -44,6 +44,8 @@ def conjuncts(node: Node) -> Iterator[Node]:
 
 @dataclass(frozen=True)
 class RegionReader:
+    """Reads conditions and expressions within a cell, which it cuts wherever they make a case distinction."""
+
     parameters: Collection[str]
     values: Mapping[str, fmpq]
     """Parameters that have been given values."""
@@ -51,68 +53,90 @@ class RegionReader:
     """By this much closed inequalities are widened and strict ones narrowed."""
 
     def split(self, cell: Cell, node: Node) -> Split:
+        """Cut a cell into the parts where a condition holds and those where it fails."""
         if node.kind == "not":
             outside, inside = self.split(cell, node.args[0])
             return inside, outside
         if node.kind in (">", ">="):
-            gap = combine(
-                self.pieces(cell, node.args[0]), self.pieces(cell, node.args[1]), lambda a, b: a - b
-            )
-            variables = len({name for _, value in gap for name in value.degrees})
-            if len(gap) > 1 and variables > _MOST_VARIABLES_CUT_CHEAPLY:
-                check_limit(
-                    "pieces", len(gap) * variables, f"the condition {node}, in {variables} variables,"
-                )
-            slack = self.slack if node.kind == ">=" else -self.slack
-            sides = [self.by_sign(part, value + slack, zero_inside=node.kind == ">=") for part, value in gap]
-            return join([c for side in sides for c in side[0]]), join([c for side in sides for c in side[1]])
-        decides = int(node.kind == "and")  # The side of a split that needs no further test.
+            return self._split_by_inequality(cell, node)
+        # A part is settled by the first operand of "and" that fails on it, or by the first of "or" that holds.
+        is_conjunction = node.kind == "and"
         settled, undecided = [], [cell]
-        for arg in node.args:
-            sides = [self.split(part, arg) for part in undecided]
-            settled += [part for side in sides for part in side[decides]]
-            undecided = [part for side in sides for part in side[1 - decides]]
+        for operand in node.args:
+            holds, fails = _gathered([self.split(part, operand) for part in undecided])
+            settled += fails if is_conjunction else holds
+            undecided = holds if is_conjunction else fails
             check_pieces(len(settled) + len(undecided))
-        settled = settled if undecided else [cell]
-        return (undecided, settled) if decides else (settled, undecided)
+        if not undecided:
+            settled = [cell]
+        return (undecided, settled) if is_conjunction else (settled, undecided)
+
+    def _split_by_inequality(self, cell: Cell, node: Node) -> Split:
+        larger, smaller = node.args
+        gap = combine(self.pieces(cell, larger), self.pieces(cell, smaller), sub)
+        variables = len({name for _, value in gap for name in value.degrees})
+        if len(gap) > 1 and variables > _MOST_VARIABLES_CUT_CHEAPLY:
+            check_limit("pieces", len(gap) * variables, f"the condition {node}, in {variables} variables,")
+        closed = node.kind == ">="
+        slack = self.slack if closed else -self.slack
+        holds, fails = _gathered(
+            [self.by_sign(part, value + slack, zero_inside=closed) for part, value in gap]
+        )
+        return join(holds), join(fails)
 
     def halfspace(self, cell: Cell, node: Node) -> Halfspace | None:
-        """A plain linear inequality needs no split, whose outer part may have far more vertices."""
-        if node.kind in (">", ">=") and not self.slack:
-            left, right = (self.pieces(cell, arg) for arg in node.args)
-            if len(left) == len(right) == 1 and self._is_linear(gap := left[0].value - right[0].value):
-                return Halfspace.where_positive(gap)
-        return None
+        """Return the halfspace of a plain linear inequality, or None for anything else.
+
+        This spares a split, whose outer part may have far more vertices.
+        """
+        if node.kind not in (">", ">=") or self.slack:
+            return None
+        larger = self.pieces(cell, node.args[0])
+        smaller = self.pieces(cell, node.args[1])
+        if len(larger) != 1 or len(smaller) != 1:
+            return None
+        gap = larger[0].value - smaller[0].value
+        return Halfspace.where_positive(gap) if self._is_linear(gap) else None
 
     def _is_linear(self, poly: Poly) -> bool:
         return poly.degree == 1 and not any(name in self.parameters for name in poly.degrees)
 
     def by_sign(self, cell: Cell, poly: Poly, *, zero_inside: bool = True) -> Split:
-        """Nonlinear polynomials are factored, since x^2 <= y^2 is polyhedral."""
+        """Cut a cell into the parts where a polynomial is positive and those where it is negative.
+
+        The polynomial is factored, since x^2 <= y^2 is polyhedral. With `zero_inside`, zero counts as positive.
+        """
         if not poly:
             return ([cell], []) if zero_inside else ([], [cell])
         constant, factors = poly.factors()
         signed = [(cell, constant > 0)]
-        for factor in (factor for factor, power in factors if power % 2):
-            linear = self._is_linear(factor)
-            parts, signed = signed, []
-            for part, positive in parts:
-                if not linear and (known := evident_sign(factor, part)):
-                    signed.append((part, positive == (known > 0)))
-                else:
-                    halves = cut(part, Halfspace.where_positive(factor) if linear else factor)
-                    signed += [(h, s) for h, s in zip(halves, (positive, not positive)) if h is not None]
-        return [part for part, s in signed if s], [part for part, s in signed if not s]
+        for factor, power in factors:
+            if power % 2:
+                signed = [half for part, positive in signed for half in self._times(part, positive, factor)]
+        return [part for part, positive in signed if positive], [
+            part for part, positive in signed if not positive
+        ]
+
+    def _times(self, cell: Cell, positive: bool, factor: Poly) -> list[tuple[Cell, bool]]:
+        """Multiply a sign on a cell by that of one more factor. Return the parts, and whether each is positive."""
+        if self._is_linear(factor):
+            inside, outside = cut(cell, Halfspace.where_positive(factor))
+        else:
+            known_sign = evident_sign(factor, cell)
+            if known_sign:
+                return [(cell, positive == (known_sign > 0))]
+            inside, outside = cut(cell, factor)
+        halves = [(inside, positive), (outside, not positive)]
+        return [(half, is_positive) for half, is_positive in halves if half is not None]
 
     def pieces(self, cell: Cell, node: Node) -> list[Piece]:
-        """The value of an expression on all of a cell."""
+        """Return the value of an expression on all of a cell."""
         kind, args = node.kind, node.args
         if kind == "number":
             return [Piece(cell, Poly.of(args[0]))]
         if kind == "name":
-            return [
-                Piece(cell, Poly.of(self.values[args[0]]) if args[0] in self.values else Poly.variable(*args))
-            ]
+            name = args[0]
+            return [Piece(cell, Poly.of(self.values[name]) if name in self.values else Poly.variable(name))]
         if kind == "piecewise":
             return self._branches(cell, node)
         if kind == "step":
@@ -121,16 +145,21 @@ class RegionReader:
         if kind == "add":
             return _fold(cell, parts, total, add)
         if kind == "multiply":
-            return _fold(cell, parts, lambda values: multiplied([ONE, *values], node), lambda a, b: a * b)
+            return _fold(cell, parts, lambda values: multiplied([ONE, *values], node), mul)
         if kind == "invert":
             return [Piece(part, _power(value, -ONE, node)) for part, value in parts[0]]
         if kind == "power":
             return combine(parts[0], parts[1], lambda base, exponent: _power(base, exponent, node))
         if kind == "abs":
-            parts.append([Piece(part, -value) for part, value in parts[0]])
+            return self._extremum("max", [parts[0], [Piece(part, -value) for part, value in parts[0]]])
+        return self._extremum(kind, parts)
+
+    def _extremum(self, kind: str, parts: list[list[Piece]]) -> list[Piece]:
+        """Return the "min" or the "max" of piecewise polynomials."""
         result = parts[0]
         for part in parts[1:]:
-            firsts, seconds = combine(result, part, lambda a, _: a), combine(result, part, lambda _, b: b)
+            firsts = combine(result, part, lambda first, _: first)
+            seconds = combine(result, part, lambda _, second: second)
             result = []
             for (overlap, first), (_, second) in zip(firsts, seconds):
                 ahead, behind = self.by_sign(overlap, second - first if kind == "min" else first - second)
@@ -139,7 +168,7 @@ class RegionReader:
         return result
 
     def _steps(self, cell: Cell, node: Node) -> list[Piece]:
-        """The value at zero counts only where the argument vanishes on a whole piece."""
+        """Read a step function. Its value at zero counts only where the argument vanishes on a whole piece."""
         argument, if_negative, if_zero, if_positive = node.args
         chosen = []
         for part, value in self.pieces(cell, argument):
@@ -150,6 +179,7 @@ class RegionReader:
         return merge([piece for side, value in chosen for piece in self.pieces(side, value)])
 
     def _branches(self, cell: Cell, node: Node) -> list[Piece]:
+        """Read a list of cases. The first condition that holds gives the value, and with none it is 0."""
         result, unmatched = [], [cell]
         for value, condition in zip(node.args[::2], node.args[1::2]):
             sides = [self.split(part, condition) for part in unmatched]
@@ -159,12 +189,18 @@ class RegionReader:
         return result + [Piece(part, ZERO) for part in unmatched]
 
 
+def _gathered(splits: list[Split]) -> Split:
+    """Put the splits of several cells together."""
+    return [cell for holds, _ in splits for cell in holds], [cell for _, fails in splits for cell in fails]
+
+
 def _fold(
     cell: Cell,
     parts: list[list[Piece]],
     of_many: Callable[[list[Poly]], Poly],
     of_two: Callable[[Poly, Poly], Poly],
 ) -> list[Piece]:
+    """Return a sum or a product. The operands of one piece are taken all at once, and the others one by one."""
     result = [Piece(cell, Poly.of(of_many([part[0].value for part in parts if len(part) == 1])))]
     for part in parts:
         if len(part) > 1:
@@ -173,6 +209,7 @@ def _fold(
 
 
 def _power(base: Poly, exponent: Poly, node: Node) -> Poly:
+    """Return a whole power, which may be negative only if the base is a number."""
     power = whole_exponent(base, exponent, node)
     if power >= 0:
         return expand([(base, power)], f"the power {node}") if len(base) > 1 else base**power

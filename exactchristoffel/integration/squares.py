@@ -7,6 +7,7 @@ from .signs.polynomials import evident_sign
 
 
 def _is_square(node: Node, cell: Cell, reader: RegionReader) -> bool:
+    """Decide whether the expression is an even power or an absolute value."""
     if node.kind != "power":
         return node.kind == "abs"
     return all(
@@ -15,7 +16,7 @@ def _is_square(node: Node, cell: Cell, reader: RegionReader) -> bool:
 
 
 def holds_square(node: Node, cell: Cell, reader: RegionReader) -> bool:
-    """Whether the square of something longer than a name occurs, which multiplying out would hide."""
+    """Decide whether the square of something longer than a name occurs, which multiplying out would hide."""
     if node.kind in ("number", "name"):
         return False
     if _is_square(node, cell, reader) and node.args[0].kind not in ("number", "name"):
@@ -24,6 +25,7 @@ def holds_square(node: Node, cell: Cell, reader: RegionReader) -> bool:
 
 
 def _is_nonnegative(node: Node, cell: Cell, reader: RegionReader) -> bool:
+    """Return True if the way in which the expression is built proves it nonnegative on the cell."""
     if not holds_square(node, cell, reader):
         return all(evident_sign(value, part) in (0, 1) for part, value in reader.pieces(cell, node))
     if _is_square(node, cell, reader):
@@ -49,5 +51,5 @@ def _is_nonnegative(node: Node, cell: Cell, reader: RegionReader) -> bool:
 
 
 def is_sum_of_squares(node: Node, cell: Cell, reader: RegionReader) -> bool:
-    """Whether the expression is built of squares and of terms that are evidently nonnegative on the cell."""
+    """Decide whether the expression is built of squares and of terms evidently nonnegative on the cell."""
     return holds_square(node, cell, reader) and _is_nonnegative(node, cell, reader)

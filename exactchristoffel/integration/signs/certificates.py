@@ -1,6 +1,6 @@
 """Exact certificates that a polynomial is nonnegative on a cell. Each test is a proof if it succeeds.
 
-None of them decides every case. `signs` tries them in turn, the cheapest first.
+None of them decides every case. `polynomials.py` tries them in turn, the cheapest first.
 """
 
 from collections import Counter, defaultdict
@@ -60,11 +60,12 @@ def _common_sign(poly: Poly) -> int | None:
 
 
 def _dense_size(poly: Poly) -> int:
+    """Return the number of monomials within the polynomial's degree in each variable."""
     return prod(degree + 1 for degree in poly.degrees.values())
 
 
 def _bernstein_coefficients(power: int, degree: int, low: fmpq, high: fmpq) -> np.ndarray:
-    """Return those of x^power in the basis of this degree on an interval."""
+    """Return the coefficients of x^power in the Bernstein basis of this degree on an interval."""
     scaled = fmpq_poly([low, high]) ** power * fmpq_poly([1, 1]) ** (degree - power)
     return np.array([scaled[j] / comb(degree, j) for j in range(degree + 1)], dtype=object)
 
@@ -131,12 +132,14 @@ def quadratic_form(poly: Poly, names: Names) -> fmpq_mat:
 
 
 def _is_dominated(poly: Poly) -> bool:
-    """Whether the pure powers and the constant outweigh every term that can be negative.
+    """Decide whether the pure powers and the constant outweigh every term that can be negative.
 
     By the inequality of the means, |x^a| <= the sum of w_i x_i^d_i, plus 1 - the sum of w_i, where w_i = a_i/d_i.
     """
     terms, degrees = poly.terms(tuple(poly.degrees)), list(poly.degrees.values())
-    spare = [terms.get(tuple(d * (i == j) for j in range(len(degrees))), 0) for i, d in enumerate(degrees)]
+    axes = range(len(degrees))
+    pure_powers = [tuple(degrees[i] if i == j else 0 for j in axes) for i in axes]
+    spare = [terms.get(exponent, 0) for exponent in pure_powers]
     constant = max(poly.constant, 0)
     for exponent, value in terms.items():
         if value < 0 or any(power % 2 for power in exponent):
@@ -160,22 +163,25 @@ def sign_everywhere(poly: Poly) -> int | None:
     return None
 
 
+def _in_floats(matrix: fmpq_mat) -> tuple[np.ndarray, fmpq]:
+    """Return the matrix over its largest absolute entry, in floats, and that scale."""
+    scale = max(map(abs, matrix.entries()))
+    return np.array([[float(entry / scale) for entry in row] for row in matrix.tolist()]), scale
+
+
 def _multipliers(form: fmpq_mat, wall: fmpq_mat) -> Iterator[fmpq]:
     """Propose numbers t for which form - t wall may be semidefinite. Floats only suggest them."""
     pairs = [(form[i, i], wall[i, i]) for i in range(form.nrows())]
-    yield from dict.fromkeys(top / bottom for top, bottom in pairs if bottom)
-    scales = [max(map(abs, matrix.entries())) for matrix in (form, wall)]
-    first, second = (
-        np.array([[float(entry / scale) for entry in row] for row in matrix.tolist()])
-        for matrix, scale in zip((form, wall), scales)
-    )
+    yield from dict.fromkeys(form_entry / wall_entry for form_entry, wall_entry in pairs if wall_entry)
+    float_form, form_scale = _in_floats(form)
+    float_wall, wall_scale = _in_floats(wall)
     # The matrix is semidefinite on an interval of t, at whose ends it is singular.
-    roots = np.linalg.eigvals(np.linalg.pinv(second) @ first).real
+    roots = np.linalg.eigvals(np.linalg.pinv(float_wall) @ float_form).real
     ends = sorted({fmpq(*float(root).as_integer_ratio()) for root in roots})
     for low, high in pairwise(ends):
         margin = (high - low) / 4 + fmpq(1, 10**9)
         middle = (low + high) / 2
-        yield simplest_between(middle - margin, middle + margin) * scales[0] / scales[1]
+        yield simplest_between(middle - margin, middle + margin) * form_scale / wall_scale
 
 
 def by_multiplier(poly: Poly, cell: Cell) -> bool:
@@ -230,6 +236,14 @@ def by_tangent_plane(poly: Poly, cell: Cell, points: Iterable[Point]) -> bool:
     return False
 
 
+def _halves(box: Box, whole: Box) -> list[Box]:
+    """Halve a box across the side that is longest in proportion to that of the whole."""
+    name = max(box, key=lambda side: (box[side][1] - box[side][0]) / (whole[side][1] - whole[side][0]))
+    low, high = box[name]
+    middle = (low + high) / 2
+    return [{**box, name: (low, middle)}, {**box, name: (middle, high)}]
+
+
 def by_subdivision(poly: Poly, cell: Cell) -> bool:
     """Halve the box around the cell until each part lies outside the cell or passes Bernstein's test."""
     whole = box_around(cell, poly.degrees)
@@ -240,9 +254,7 @@ def by_subdivision(poly: Poly, cell: Cell) -> bool:
     for _ in range(min(_MOST_BOXES, _MOST_COEFFICIENTS_OF_ALL_BOXES // (_dense_size(poly) * len(whole)))):
         box = pending.pop()
         if all(_interval_sign(wall, box) != -1 for wall in walls) and sign_on_box(poly, box) != 1:
-            name = max(box, key=lambda own: (box[own][1] - box[own][0]) / (whole[own][1] - whole[own][0]))
-            low, high = box[name]
-            pending += [{**box, name: (low, (low + high) / 2)}, {**box, name: ((low + high) / 2, high)}]
+            pending += _halves(box, whole)
         if not pending:
             return True
     return False

@@ -4,6 +4,7 @@ import random
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from enum import IntEnum
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -34,16 +35,21 @@ class Sign(IntEnum):
 
 
 def show_point(point: Point) -> str:
+    """Write a point in the user's names, for a message."""
     return shorten(", ".join(f"{name.partition(HIDDEN)[0]} = {value}" for name, value in point.items()), 5000)
 
 
 class NegativeDensityError(ChristoffelError):
+    """The density is negative at `point`."""
+
     def __init__(self, point: Point) -> None:
         super().__init__(f"the density is negative at {show_point(point)}")
         self.point = point
 
 
 class UndecidedSignError(ChristoffelError):
+    """Neither a proof that the density is nonnegative nor a point against it was found."""
+
     def __init__(self, what: str) -> None:
         super().__init__(
             f"the sign of {what} is not decided: there is no proof that it is nonnegative on the support, and no "
@@ -52,120 +58,152 @@ class UndecidedSignError(ChristoffelError):
         )
 
 
-def _signs(model: Elimination, factors: Sequence[Potential]) -> tuple[dict[int, Point], bool]:
-    """The signs of a product of factors that lie in one clique, on the support."""
-    node = model.home([name for factor in factors for name in factor.scope])
-    shadow = [Piece(cell, ONE) for cell in model.shadow(node)]
-    found: dict[int, Point] = {}
+def _signs(elimination: Elimination, factors: Sequence[Potential]) -> tuple[dict[int, Point], bool]:
+    """Find the signs on the support of a product of factors that lie in one clique.
+
+    Return a point for each sign found, and whether it is proved that there is no other sign.
+    """
+    node = elimination.home([name for factor in factors for name in factor.scope])
+    shadow = [Piece(cell, ONE) for cell in elimination.shadow(node)]
+    witnesses: dict[int, Point] = {}
     settled = True
     for cell, value in combine(shadow, multiply(factor.pieces for factor in factors)):
         points, proved = signs_on(value, cell)
-        found, settled = points | found, settled and proved
-        if len(found) == 2:
-            return found, True
-    return found, settled
+        witnesses = points | witnesses
+        settled = settled and proved
+        if len(witnesses) == 2:
+            return witnesses, True
+    return witnesses, settled
 
 
-def _plain_sign(model: Elimination, factor: Potential) -> int | None:
+def _plain_sign(elimination: Elimination, factor: Potential) -> int | None:
+    """Return the sign of a factor if it is known, or evident on the box, and otherwise None."""
     if factor.sign:
         return factor.sign
-    box = model.box_of(factor.scope).union(
-        *(model.block_of[n].bounds for n in factor.scope if n in model.block_of)
-    )
+    blocks = [elimination.block_of[name] for name in factor.scope if name in elimination.block_of]
+    box = elimination.box_of(factor.scope).union(*(block.bounds for block in blocks))
     signs = {evident_sign(value, cell | box) for cell, value in factor.pieces}
     return signs.pop() if len(signs) == 1 else None
 
 
-def extend(model: Elimination, seed: Point, attempt: int) -> Point | None:
-    """A point of the support near the seed. Later attempts shake it off boundaries and zeros."""
+def extend(elimination: Elimination, seed: Point, attempt: int) -> Point | None:
+    """Extend the seed to a point of the support, or return None. Later attempts shake it off boundaries and zeros."""
     generator = random.Random(attempt)
-    point = {
-        n: value + fmpq(generator.randint(-99, 99) * bool(attempt), 100**attempt) for n, value in seed.items()
-    }
-    root = model.home(list(seed))
-    for node in (root, *(far for _, far in model.outwards(root))):
-        free = [name for name in model.cliques[node] if name not in point]
-        cells = [part for cell in model.shadow(node) if (part := section(cell, point)) is not None]
+    point = dict(seed)
+    for name in seed:
+        shake = fmpq(generator.randint(-99, 99), 100**attempt)
+        if attempt > 0:
+            point[name] = seed[name] + shake
+    root = elimination.home(list(seed))
+    for node in (root, *(far for _, far in elimination.outwards(root))):
+        free = [name for name in elimination.cliques[node] if name not in point]
+        cells = [part for cell in elimination.shadow(node) if (part := section(cell, point)) is not None]
         generator.shuffle(cells)
-        points = (interior_point(cell, free, generator if attempt else None) for cell in cells)
-        if (more := next((found for found in points if found is not None), None)) is None:
+        candidates = (interior_point(cell, free, generator if attempt > 0 else None) for cell in cells)
+        extension = next((candidate for candidate in candidates if candidate is not None), None)
+        if extension is None:
             return None
-        point |= more
-    return {name: point[name] for name in model.variables}
+        point |= extension
+    return {name: point[name] for name in elimination.variables}
 
 
-def _witnesses(model: Elimination, seeds: Sequence[Point], wanted: int) -> dict[int, Point]:
-    found: dict[int, Point] = {}
+def _witnesses(elimination: Elimination, seeds: Sequence[Point], wanted: int) -> dict[int, Point]:
+    """Search near the seeds for a point of the support for each sign, until `wanted` signs are found."""
+    witnesses: dict[int, Point] = {}
     for attempt in range(_ATTEMPTS):
         for seed in seeds[:_ATTEMPTS]:
-            point = extend(model, seed, attempt)
-            if point and (value := product(value_at(factor.pieces, point) for factor in model.terms)):
-                found.setdefault(sign(value), point)
-                if len(found) == wanted:
-                    return found
-    return found
+            point = extend(elimination, seed, attempt)
+            if not point:
+                continue
+            value = product(value_at(factor.pieces, point) for factor in elimination.terms)
+            if value:
+                witnesses.setdefault(sign(value), point)
+                if len(witnesses) == wanted:
+                    return witnesses
+    return witnesses
 
 
-def _analyse(model: Elimination) -> tuple[set[int], list[Point], bool]:
-    """The signs known to occur, points from which to look for them, and whether there is no other."""
-    steady, varying, seeds = 1, [], []
-    for factor in model.terms:
-        if known := _plain_sign(model, factor):
-            steady *= known
+class _Analysis(NamedTuple):
+    """The signs known to occur, points from which to look for them, and whether there is proved to be no other."""
+
+    signs: set[int]
+    seeds: list[Point]
+    settled: bool
+
+
+def _joint_signs(elimination: Elimination, factors: Sequence[Potential]) -> tuple[dict[int, Point], bool]:
+    """Find the signs of a product of any factors, by putting them in one clique if that is not too costly."""
+    scope = tuple(dict.fromkeys(name for factor in factors for name in factor.scope))
+    with suppress(LimitError):
+        if set(scope) <= set(elimination.cliques[elimination.home(scope)]):
+            return _signs(elimination, factors)
+        if len(scope) <= _MOST_VARIABLES_JOINED:
+            return _signs(elimination.including(Potential(scope, [Piece(SPACE, ONE)])), factors)
+    return {}, False
+
+
+def _analyse(elimination: Elimination) -> _Analysis:
+    """Settle the sign of each factor alone where it has only one, and then that of the product of the others."""
+    steady_sign = 1
+    varying, seeds = [], []
+    for factor in elimination.terms:
+        known_sign = _plain_sign(elimination, factor)
+        if known_sign:
+            steady_sign *= known_sign
             continue
-        found, settled = _signs(model, [factor])
-        if settled and len(found) == 1:
-            steady *= next(iter(found))
+        witnesses, settled = _signs(elimination, [factor])
+        if settled and len(witnesses) == 1:
+            steady_sign *= next(iter(witnesses))
         else:
             varying.append(factor)
-            seeds += [found[key] for key in sorted(found)]
+            seeds += [witnesses[side] for side in sorted(witnesses)]
     if not varying:
-        return {steady}, [{}], True
-    scope = tuple(dict.fromkeys(name for factor in varying for name in factor.scope))
-    joint, found, settled = model, {}, False
-    try:
-        if not set(scope) <= set(model.cliques[model.home(scope)]):
-            if len(scope) > _MOST_VARIABLES_JOINED:
-                return set(_witnesses(model, seeds, 2)), seeds, False
-            joint = model.including(Potential(scope, [Piece(SPACE, ONE)]))
-        found, settled = _signs(joint, varying)
-    except LimitError:
-        pass
-    seeds = [*found.values(), *seeds]
-    return {steady * key for key in found} if settled else set(_witnesses(model, seeds, 2)), seeds, settled
+        return _Analysis({steady_sign}, [{}], settled=True)
+    witnesses, settled = _joint_signs(elimination, varying)
+    seeds = [*witnesses.values(), *seeds]
+    if settled:
+        return _Analysis({steady_sign * side for side in witnesses}, seeds, settled=True)
+    return _Analysis(set(_witnesses(elimination, seeds, 2)), seeds, settled=False)
 
 
-def negative_point(models: Sequence[Elimination], constant: fmpq) -> tuple[Point | None, bool]:
-    """A point where the density is negative, or else whether it is proved that there is none."""
-    results = [_analyse(model) for model in models]
-    changes = any(len(signs) == 2 for signs, _, _ in results)
-    if not changes and product(min(signs, default=0) for signs, _, _ in results) * constant >= 0:
-        return None, all(settled for _, _, settled in results)
-    found = [
-        _witnesses(model, seeds or [{}], len(signs)) for model, (signs, seeds, _) in zip(models, results)
+def negative_point(eliminations: Sequence[Elimination], constant: fmpq) -> tuple[Point | None, bool]:
+    """Return a point where the density is negative, or else None and whether it is proved that there is none."""
+    analyses = [_analyse(elimination) for elimination in eliminations]
+    changing = [i for i, analysis in enumerate(analyses) if len(analysis.signs) == 2]
+    if not changing and product(min(analysis.signs, default=0) for analysis in analyses) * constant >= 0:
+        return None, all(analysis.settled for analysis in analyses)
+    witnesses = [
+        _witnesses(elimination, analysis.seeds or [{}], len(analysis.signs))
+        for elimination, analysis in zip(eliminations, analyses)
     ]
-    chosen = [min(points, default=1) for points in found]
-    if changes and product(chosen) * constant > 0:
-        flip = next(i for i, (signs, _, _) in enumerate(results) if len(signs) == 2)
-        chosen[flip] = -chosen[flip]
-    return {
-        name: value for points, key in zip(found, chosen) for name, value in points.get(key, {}).items()
-    }, True
+    # The parts are independent, so a sign is chosen for each such that the product is negative.
+    chosen = [min(points, default=1) for points in witnesses]
+    if changing and product(chosen) * constant > 0:
+        chosen[changing[0]] *= -1
+    point: Point = {}
+    for points, side in zip(witnesses, chosen):
+        point |= points.get(side, {})
+    return point, True
 
 
-def _at(model: Elimination, values: Point) -> Elimination:
+def _at(elimination: Elimination, values: Point) -> Elimination:
+    """Return the elimination with values for its parameters."""
+
     def substituted(pieces: Pieces) -> Pieces:
         return [Piece(cell, new) for cell, value in pieces if (new := value.subs(values))]
 
-    factors = [factor._replace(pieces=substituted(factor.pieces)) for factor in model.factors]
-    blocks = [block._replace(pieces=substituted(block.pieces)) for block in model.blocks]
-    return Elimination(model.variables, factors, model.box, blocks)
+    factors = [factor._replace(pieces=substituted(factor.pieces)) for factor in elimination.factors]
+    blocks = [block._replace(pieces=substituted(block.pieces)) for block in elimination.blocks]
+    return Elimination(elimination.variables, factors, elimination.box, blocks)
 
 
 def _search_parameters(
-    models: Sequence[Elimination], constant: Poly, mass: Poly, parameters: Sequence[str]
+    eliminations: Sequence[Elimination], constant: Poly, mass: Poly, parameters: Sequence[str]
 ) -> None:
-    """Try values. Each that fails gives a point, which rules out more, until one works or none is left."""
+    """Refuse a density that is negative somewhere for all values of its parameters.
+
+    Each value that fails gives a point, which rules out more values, until one works or none is left.
+    """
     needed = [mass]
     points: list[Point] = []
     for _ in range(_ATTEMPTS):
@@ -176,29 +214,33 @@ def _search_parameters(
                 f"no range of the parameters makes this a density: {where}its mass is not positive"
             )
         values = dict.fromkeys(parameters, fmpq(0)) | sample
-        point, _ = negative_point([_at(model, values) for model in models], constant(values))
-        if not point or len(point) < sum(len(model.variables) for model in models):
+        point, _ = negative_point(
+            [_at(elimination, values) for elimination in eliminations], constant(values)
+        )
+        if not point or len(point) < sum(len(elimination.variables) for elimination in eliminations):
             return
-        factors = (factor for model in models for factor in model.terms)
+        factors = (factor for elimination in eliminations for factor in elimination.terms)
         needed.append(constant * product(value_at(factor.pieces, point) for factor in factors))
         points.append(point)
 
 
 def check_sign(
-    models: Sequence[Elimination], constant: Poly, mass: Poly, parameters: Collection[str]
+    eliminations: Sequence[Elimination], constant: Poly, mass: Poly, parameters: Collection[str]
 ) -> Sign:
     """Refuse a negative density, and say what is known of any other."""
-    pieces = [piece for model in models for factor in model.terms for piece in factor.pieces]
-    in_limits = {name for cell, _ in pieces for c in cell for name in c.degrees if name in parameters}
-    in_values = {
-        name for value in (constant, *(v for _, v in pieces)) for name in value.degrees if name in parameters
-    }
+    pieces = [
+        piece for elimination in eliminations for factor in elimination.terms for piece in factor.pieces
+    ]
+    walls = [wall for cell, _ in pieces for wall in cell]
+    values = [constant, *(value for _, value in pieces)]
+    in_limits = {name for wall in walls for name in wall.degrees if name in parameters}
+    in_values = {name for value in values for name in value.degrees if name in parameters}
     if not in_limits and not in_values:
-        point, settled = negative_point(models, constant.constant)
+        point, settled = negative_point(eliminations, constant.constant)
         if point is not None:
             raise NegativeDensityError(point)
         return Sign.PROVED if settled else Sign.UNDECIDED
     if not in_limits and len(in_values | mass.degrees.keys()) <= _MOST_PARAMETERS_SEARCHED:
         with suppress(TooHardError):
-            _search_parameters(models, constant, mass, list(parameters))
+            _search_parameters(eliminations, constant, mass, list(parameters))
     return Sign.DEPENDS_ON_PARAMETERS

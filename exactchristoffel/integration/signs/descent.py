@@ -95,10 +95,10 @@ def low_points(poly: Poly, walls: Sequence[Poly], start: Point, seed: int) -> It
         x = _shaken(polys, np.array([float(value) for value in start.values()]), seed)
         for barrier in _BARRIERS:
             x = _minimise(polys, x, barrier)
-    found = [fmpq(*float(value).as_integer_ratio()) for value in x]
+    minimiser = [fmpq(*float(value).as_integer_ratio()) for value in x]
     for digits in (1, 2, 3, 4, 6, 8, 12, 16):
         radius = fmpq(1, 10**digits)
-        rounded = [simplest_between(value - radius, value + radius) for value in found]
+        rounded = [simplest_between(value - radius, value + radius) for value in minimiser]
         yield dict(zip(names, rounded))
         # A minimum on a wall needs a neighbour that is strictly inside.
         yield {name: value + (start[name] - value) * radius for name, value in zip(names, rounded)}

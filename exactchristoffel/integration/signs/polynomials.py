@@ -45,10 +45,15 @@ def evident_sign(poly: Poly, cell: Cell) -> int | None:
         return sign(poly.constant)
     if poly.degree == 1:
         side = Halfspace.where_positive(poly)
-        return 1 if lies_in(cell, side) else -1 if lies_in(cell, -side) else None
+        if lies_in(cell, side):
+            return 1
+        return -1 if lies_in(cell, -side) else None
     box = box_around(cell, poly.degrees)
-    bounded_sign = None if box is None else sign_on_box(poly, box)
-    return bounded_sign or sign_everywhere(poly)
+    if box is not None:
+        bounded_sign = sign_on_box(poly, box)
+        if bounded_sign is not None:
+            return bounded_sign
+    return sign_everywhere(poly)
 
 
 def _certified_sign(poly: Poly, cell: Cell) -> int | None:
@@ -103,26 +108,33 @@ def interior_point(cell: Cell, names: Iterable[str], generator: random.Random | 
     return point
 
 
+def _lowest_on_axis(poly: Poly, walls: list[Poly], point: Point, name: str) -> fmpq:
+    """Return a value of one coordinate, strictly inside the walls, at which the polynomial is low."""
+    fixed = {other: value for other, value in point.items() if other != name}
+    line = univariate(poly.subs(fixed))
+    ends = [univariate(wall.subs(fixed)) for wall in walls if name in wall.degrees]
+    roots = real_roots([line, line.derivative(), *ends])
+    candidates = [point[name], *between(roots)]
+    step = (roots[-1][0][1] - roots[0][0][0]) / 10**6 if roots else 0
+    if step:
+        for (root, _), _ in roots:
+            candidates.append(simplest_between(root - 2 * step, root - step))
+            candidates.append(simplest_between(root + step, root + 2 * step))
+    return min((value for value in candidates if all(end(value) > 0 for end in ends)), key=line)
+
+
 def _descend(poly: Poly, walls: list[Poly], point: Point) -> Point:
-    """Lower the polynomial one coordinate at a time, strictly inside the walls, until it is negative."""
+    """Lower the polynomial one coordinate at a time, until it is negative or a sweep gains less than a hundredth."""
     earlier = None
-    for step_count, name in enumerate(list(poly.degrees) * _SWEEPS):
+    for _ in range(_SWEEPS):
         value = poly(point)
-        if value < 0 or (step_count % len(poly.degrees) == 0 and earlier and value > earlier * fmpq(99, 100)):
+        if earlier and value > earlier * fmpq(99, 100):
             break
-        earlier = earlier if step_count % len(poly.degrees) else value
-        fixed = {other: value for other, value in point.items() if other != name}
-        line = univariate(poly.subs(fixed))
-        ends = [univariate(wall.subs(fixed)) for wall in walls if name in wall.degrees]
-        roots = real_roots([line, line.derivative(), *ends])
-        step = (roots[-1][0][1] - roots[0][0][0]) / 10**6 if roots else 0
-        near = [
-            simplest_between(r + k * step, r + (k + 1) * step) for (r, _), _ in roots for k in (-2, 1) if step
-        ]
-        inside = [
-            value for value in (point[name], *between(roots), *near) if all(end(value) > 0 for end in ends)
-        ]
-        point = {**point, name: min(inside, key=line)}
+        earlier = value
+        for name in poly.degrees:
+            if poly(point) < 0:
+                return point
+            point = {**point, name: _lowest_on_axis(poly, walls, point, name)}
     return point
 
 
@@ -165,20 +177,20 @@ def signs_on(poly: Poly, cell: Cell) -> tuple[dict[int, Point], bool]:
         point = interior_point(cell, names)
         return ({}, False) if point is None else ({certified: point}, True)
 
-    found: dict[int, Point] = {}
+    witnesses: dict[int, Point] = {}
     if len(names) <= _MOST_VARIABLES_DECOMPOSED:
         with suppress(TooHardError):
             for point in open_samples([core], walls):
-                found.setdefault(sign(core(point)), point)
-                if len(found) == 2:
+                witnesses.setdefault(sign(core(point)), point)
+                if len(witnesses) == 2:
                     break
-            return found, True
+            return witnesses, True
 
     excluded = False
     for wanted in (1, -1):
-        if wanted not in found:
+        if wanted not in witnesses:
             point, impossible = _search_negative(core * -wanted, cell, names)
             excluded = excluded or impossible
             if point is not None:
-                found[wanted] = point
-    return found, len(found) == 2 or (excluded and len(found) == 1)
+                witnesses[wanted] = point
+    return witnesses, len(witnesses) == 2 or (excluded and len(witnesses) == 1)
