@@ -118,3 +118,12 @@ def test_signs_come_with_points_and_none_is_denied(decomposed, monkeypatch):
                 assert shifted(witness) * sign >= 0
             settled += complete
     assert settled > len(cases)
+
+
+def test_what_holds_near_a_point_is_not_taken_to_hold_far_from_it():
+    x, y = map(Poly.variable, "xy")
+    assert certificates.sign_everywhere(x**4 + y**4 - x**3 * y) == 1
+    assert certificates.sign_everywhere(x**4 + y**4 - x**3 * y**3) is None  # It is -32 at (2, 2).
+    cell, origin = make_cell(Halfspace.of({"x": side}, 2) for side in (1, -1)), {"x": fmpq(0)}
+    assert certificates.by_tangent_plane(1 + x**2, cell, [origin])
+    assert not certificates.by_tangent_plane(1 - x**2, cell, [origin])
