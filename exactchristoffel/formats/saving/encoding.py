@@ -1,0 +1,119 @@
+"""Numbers, polynomials, symbols and densities as JSON data, each with a writer and a reader.
+
+Numbers are written as text, so that they stay exact and may have any length.
+"""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import sympy
+
+from ...algebra.names import Names, check_distinct
+from ...algebra.polynomial import ONE, Exponent, Poly, Scalar
+from ...errors import ChristoffelError
+from ...geometry.cells import SPACE, cell_where, polynomials
+from ...geometry.piecewise import Piece, Pieces
+from ...integration.factoring import Factored
+from ...integration.messages import Potential
+from ...measures.patches import SignedDensity, sign_block
+from ...reading.names import lookup
+from ...reading.numbers import rational
+from ...settings import check_limit, limit, limits
+
+
+def write_terms(terms: Mapping[Exponent, Scalar]) -> dict[str, Any]:
+    """Write a value for each exponent, under keys such as "2,0,1"."""
+    return {",".join(map(str, exponent)): write_scalar(value) for exponent, value in terms.items()}
+
+
+def read_terms(data: Mapping[str, Any], length: int, known: Collection[str]) -> dict[Exponent, Scalar]:
+    """Read a value for each exponent of this length. The values may hold the known names."""
+    terms = {tuple(map(int, key.split(","))): read_scalar(v, known) for key, v in data.items()}
+    if any(len(exponent) != length or min(exponent) < 0 for exponent in terms):
+        raise ChristoffelError(f"an exponent is not a list of {length} natural numbers")
+    check_limit("terms", max(map(max, terms), default=0), "an exponent")
+    return terms
+
+
+def write_scalar(value: Scalar) -> Any:
+    """Write a number as text, and a polynomial as its names and its terms."""
+    if not isinstance(value, Poly) or not value.degrees:
+        return str(value.constant if isinstance(value, Poly) else value)
+    return {"names": list(value.degrees), "terms": write_terms(value.terms(tuple(value.degrees)))}
+
+
+def read_scalar(data: Any, known: Collection[str]) -> Scalar:
+    """Read a number, or a polynomial in the known names."""
+    if isinstance(data, str):
+        with limits(digits=max(len(data), limit("digits"))):  # What was saved must open again.
+            return rational(data, "a number")
+    check_distinct(data["names"], "a polynomial")
+    names = [lookup(name, known, "name in a polynomial") for name in data["names"]]
+    return Poly.from_terms(names, read_terms(data["terms"], len(names), ()))
+
+
+def read_poly(data: Any, known: Collection[str]) -> Poly:
+    return Poly.of(read_scalar(data, known))
+
+
+def write_symbol(symbol: sympy.Symbol) -> dict[str, Any]:
+    return {"name": symbol.name, "assumptions": dict(symbol.assumptions0)}
+
+
+def read_symbol(data: Any) -> sympy.Symbol:
+    return sympy.Symbol(data["name"], **data["assumptions"])
+
+
+def write_value(value: Scalar | None, symbol: sympy.Symbol | None) -> Any:
+    """Write ε or a level, which is a symbol, a number or absent."""
+    if symbol is not None:
+        return write_symbol(symbol)
+    return None if value is None else str(value)
+
+
+def read_value(data: Any) -> Any:
+    """Read ε or a level as a number or a symbol."""
+    return read_scalar(data, ()) if isinstance(data, str) else read_symbol(data)
+
+
+def write_density(density: SignedDensity) -> dict[str, Any]:
+    """Write a density whose sign must be checked again when its parameters get values."""
+
+    def cases(pieces: Pieces) -> list[Any]:
+        return [
+            {"where": list(map(write_scalar, polynomials(cell))), "value": write_scalar(value)}
+            for cell, value in pieces
+        ]
+
+    constant, factors, box, blocks, _ = density.factored
+    if not density.variables:
+        return {"weight": write_scalar(constant)}
+    terms = [[Piece(SPACE, constant)], *([Piece(cell, ONE)] for cell in box.values())]
+    return {
+        "variables": list(density.variables),
+        "factors": [*map(cases, terms), *(cases(factor.pieces) for factor in factors)],
+        "blocks": [{"variables": list(block.names), "cases": cases(block.pieces)} for block in blocks],
+        "assumed": density.assumed,
+    }
+
+
+def read_density(data: Any, parameters: Names) -> SignedDensity:
+    """Read what `write_density` wrote for a density that has variables."""
+    variables = tuple(data["variables"])
+    known = {*variables, *parameters}
+
+    def read_pieces(cases: Any) -> Pieces:
+        cells = [cell_where(read_poly(wall, known) for wall in case["where"]) for case in cases]
+        values = [read_poly(case["value"], known) for case in cases]
+        return [Piece(cell, value) for cell, value in zip(cells, values) if cell is not None and value]
+
+    factors = []
+    for pieces in map(read_pieces, data["factors"]):
+        used = {name for cell, value in pieces for part in (value, *cell) for name in part.degrees}
+        names = tuple(name for name in variables if name in used)
+        # A constant factor needs a variable too, so it gets the first.
+        factors.append(Potential(names or variables[:1], pieces))
+    blocks = [sign_block(tuple(block["variables"]), read_pieces(block["cases"])) for block in data["blocks"]]
+    if not {name for block in blocks for name in block.names} <= set(variables):
+        raise ChristoffelError("a block has a variable that its density lacks")
+    return SignedDensity(variables, Factored(ONE, factors, {}, blocks), data.get("assumed", True))

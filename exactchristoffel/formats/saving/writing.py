@@ -1,0 +1,93 @@
+"""From a function, a sublevel set or a moment matrix to the content of a saved file."""
+
+from typing import Any
+
+from ... import linalg
+from ...algebra.polynomial import ONE, Poly
+from ...errors import ChristoffelError, shorten
+from ...functions.function import ChristoffelFunction, variant_of
+from ...functions.matrix import MomentMatrix, polynomial_of
+from ...functions.polynomial import ChristoffelPolynomial
+from ...functions.sublevel import SublevelSet, level_of
+from ...functions.variant import Variant
+from ...measures.measure import Measure, source_of
+from ...measures.source import Source
+from .encoding import (
+    write_density,
+    write_scalar,
+    write_symbol,
+    write_terms,
+    write_value,
+)
+
+
+def _write_nonnegative(source: Source) -> list[dict[str, Any]]:
+    """Write the weights and densities that must be nonnegative for the parameters to give a measure."""
+    weights = [{"weight": write_scalar(poly)} for poly in source.weak_conditions]
+    densities = (d for d in source.signed_densities if d.variables or d.factored.constant.degrees)
+    return [*weights, *map(write_density, densities)]
+
+
+def _write_measure(
+    measure: Measure, polynomials: list[ChristoffelPolynomial], mass: tuple[Poly, Poly]
+) -> dict[str, Any]:
+    """Write what a saved result keeps of its measure: the moments behind each factor, and the conditions."""
+    source, basis = source_of(measure), polynomials[0].basis
+    return {
+        "variables": list(map(write_symbol, measure.variables)),
+        "parameters": list(map(write_symbol, measure.parameters)),
+        "basis": {
+            "kind": basis.kind,
+            "n": basis.n,
+            "degrees": basis.degrees,
+            "monomials": list(basis.monomials),
+        },
+        "moments": [
+            {"variables": list(polynomial.variables), "values": write_terms(polynomial.moment_matrix.table)}
+            for polynomial in polynomials
+        ],
+        "mass": list(map(write_scalar, mass)),
+        "positivity": source.positivity.name.lower(),
+        "conditions": list(map(write_scalar, source.conditions)),
+        "nonnegative": _write_nonnegative(source) if measure.parameters else [],
+    }
+
+
+def content_of(value: object) -> dict[str, Any]:
+    """Return the JSON data of a function, a sublevel set or a moment matrix."""
+    if isinstance(value, SublevelSet):
+        return content_of(value.function) | {
+            "object": "sublevel set",
+            "level": write_value(level_of(value), value.level if value.level.is_Symbol else None),
+        }
+    if isinstance(value, MomentMatrix):
+        measure = _write_measure(value.measure, [polynomial_of(value)], (ONE, ONE))
+        return {"object": "moment matrix", "inverted": value.inverted, **measure}
+    if not isinstance(value, ChristoffelFunction):
+        raise ChristoffelError(
+            f"a function, a sublevel set or a moment matrix can be saved, not {shorten(repr(value))}"
+        )
+    return _write_function(variant_of(value))
+
+
+def _write_function(variant: Variant) -> dict[str, Any]:
+    variant.refuse_irrational_factor("saving")
+    variant.prepare_formulas()
+    polynomials, tree = list(variant.polynomials.values()), variant.tree
+    terms = [
+        linalg.coefficients(polynomial.definite_matrix, regularized=bool(variant.side))
+        for polynomial in polynomials
+    ]
+    return {
+        "object": "function",
+        "rational": not variant.is_polynomial,
+        "assumed": variant.assumed,
+        "estimate": variant.estimate,
+        "normalized": variant.normalized,
+        "epsilon": write_value(variant.epsilon, variant.epsilon_symbol),
+        "tree": {"cliques": tree.cliques, "parents": tree.parents, "added_edges": tree.added_edges},
+        **_write_measure(variant.measure, polynomials, variant.mass[0].expanded("the mass")),
+        "coefficients": [
+            {"numerators": write_terms(top), "denominator": write_scalar(bottom)} for top, bottom in terms
+        ],
+    }
