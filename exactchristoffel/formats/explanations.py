@@ -15,11 +15,11 @@ from .latex import equation_latex, value_parts
 _ROWS_PER_TABLE = 40
 """A table does not break over pages."""
 _GAP = 2
-"""The space between two columns, in digits."""
+"""This is the space between two columns, in digits."""
 
 
 def _parts(expr: sympy.Expr, line: float) -> list[str]:
-    """An expression in parts that fit a line, as far as it is made of sums and products."""
+    """Return an expression in parts that fit a line, as far as it is made of sums and products."""
     with suppress(ChristoffelError):  # Unless it is no rational function.
         return value_parts(read_quotient(expr, "the value", None), line)
     whole = expression_latex(expr)
@@ -27,17 +27,17 @@ def _parts(expr: sympy.Expr, line: float) -> list[str]:
         return [whole]
     parts: list[str] = []
     for operand in expr.args:
-        own = _parts(operand, line)
-        if operand.is_Add or own[0].startswith("-"):
-            own = bracketed(own)
+        operand_parts = _parts(operand, line)
+        if operand.is_Add or operand_parts[0].startswith("-"):
+            operand_parts = bracketed(operand_parts)
         if parts:
-            own[0] = ("+ " if expr.is_Add else r"\cdot ") + own[0]
-        parts += own
+            operand_parts[0] = ("+ " if expr.is_Add else r"\cdot ") + operand_parts[0]
+        parts += operand_parts
     return parts
 
 
 def _value(value: Value, line: float) -> Iterator[str]:
-    """An equation for each case of the value."""
+    """Yield an equation for each case of the value."""
     cases = value.expr.args if isinstance(value.expr, sympy.Piecewise) else [(value.expr, None)]
     for expr, condition in cases:
         parts = _parts(expr, line)
@@ -49,7 +49,7 @@ def _value(value: Value, line: float) -> Iterator[str]:
 
 
 def _side_by_side(columns: Tabular, line: float) -> list[list[int]]:
-    """The indices of the columns, in groups that fit a line. The first column leads each group."""
+    """Return the indices of the columns, in groups that fit a line. The first column leads each group."""
     widths = [max(map(len, column)) + _GAP for column in zip(columns.header, *columns.rows)]
     groups = [[0]]
     for j in range(1, len(widths)):
@@ -60,6 +60,7 @@ def _side_by_side(columns: Tabular, line: float) -> list[list[int]]:
 
 
 def _tables(columns: Tabular, line: float) -> Iterator[str]:
+    """Yield a table as several, each narrow enough for a line and short enough for a page."""
     for group in _side_by_side(columns, line):
         header, *rows = (
             " & ".join(text_latex(row[j]) for j in group) + r" \\" for row in (columns.header, *columns.rows)
@@ -71,14 +72,14 @@ def _tables(columns: Tabular, line: float) -> Iterator[str]:
 
 
 def _ragged(latex: str) -> str:
-    """Justified text would run over the edge of a narrow column."""
+    """Return a paragraph with a ragged edge, since justified text would run over a narrow column."""
     return rf"{{\raggedright\noindent {breakable_digits(latex, 15)}\par}}"
 
 
-def explanation_latex(account: Explanation, line: float) -> str:
-    """The fragment for lines of this many digits."""
+def explanation_latex(explanation: Explanation, line: float) -> str:
+    """Return a LaTeX fragment for lines that are as wide as `line` digits."""
     texts = []
-    for part in paragraphs_of(account):
+    for part in paragraphs_of(explanation):
         if isinstance(part, Heading):
             # A sectioning command would not do: beamer has no \paragraph.
             texts += [r"\par\medskip", _ragged(rf"\textbf{{{text_latex(part.text)}.}}") + r"\nopagebreak"]

@@ -1,8 +1,14 @@
 """The one entry point that chooses a writer."""
 
+import sympy
+
 from ..errors import ChristoffelError, shorten
+from ..functions.function import ChristoffelFunction
+from ..functions.matrix import MomentMatrix
+from ..functions.sublevel import SublevelSet
 from ..graphs.junction_tree import JunctionTree
 from ..printing.explanation import Explanation
+from ..reading.types import Expression
 from .explanations import explanation_latex
 from .exportable import exportable_of
 from .languages import LANGUAGES
@@ -19,14 +25,29 @@ FORMATS = ("text", "latex", "latex-document", "tikz", *LANGUAGES, "smtlib", "qep
 
 
 def export(
-    value: object, format: str = "text", *, name: str | None = None, width: str | float | None = None
+    value: ChristoffelFunction
+    | SublevelSet
+    | MomentMatrix
+    | JunctionTree
+    | Explanation
+    | sympy.MatrixBase
+    | Expression,
+    format: str = "text",
+    *,
+    name: str | None = None,
+    width: str | float | None = None,
 ) -> str:
-    """A function (19), a sublevel set, a matrix, a junction tree, a verdict or an exact value, as text.
+    """Return a result as plain text, as LaTeX or as a script for another system.
 
-    Each factor is defined once, and then their quotient. In a script, `name` is a function of the
-    variables, then epsilon, then the parameters; for a set it is a predicate, with the level last.
-    `width` is that of the text that LaTeX must fit, such as "8cm" or a number of points. By default a
-    fragment fits one column of article, amsart and beamer.
+    Each factor of a function is defined once, and then their quotient.
+
+    Args:
+        value: A function, a sublevel set, a matrix, a junction tree, a verdict or an exact value.
+        format: "text", "latex", "latex-document", "tikz", "smtlib", "qepcad", or a language such as "maxima".
+        name: The name of the result. In a script it is a function of the variables, then epsilon, then the
+            parameters. For a set it is a predicate, with the level last.
+        width: The width of the text that LaTeX must fit, such as "8cm" or a number of points. By default a
+            fragment fits one column of article, amsart and beamer.
 
     >>> import exactchristoffel as ec
     >>> print(ec.export(ec.christoffel(ec.legendre("x"), 2), "maxima", name="G"))
@@ -59,10 +80,12 @@ def export(
         raise ChristoffelError(
             "tikz is for a junction tree: export the function's .tree, or use the command `tree`"
         )
-    subject = exportable_of(value)
+    exportable = exportable_of(value)
     if format in ("text", "latex"):
-        return text(subject, name) if format == "text" else latex(subject, name, digits_per_line(points))
-    program = Program(subject, name)
+        return (
+            text(exportable, name) if format == "text" else latex(exportable, name, digits_per_line(points))
+        )
+    program = Program(exportable, name)
     if format in LANGUAGES:
         return script(program, LANGUAGES[format], format)
     return (smtlib if format == "smtlib" else qepcad)(program)

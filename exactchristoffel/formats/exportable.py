@@ -28,11 +28,11 @@ class PolynomialMatrix(NamedTuple):
     inverted: bool = False
 
     def fractions(self) -> list[list[tuple[Poly, Poly]]]:
-        """Each entry in lowest terms."""
+        """Return each entry as a numerator and a denominator in lowest terms."""
         if not self.denominator.degrees:
             return [[(entry / self.denominator.constant, Poly.of(1)) for entry in row] for row in self.rows]
         return [
-            [Quotient.of(e, self.denominator).cancelled().expanded("an entry") for e in row]
+            [Quotient.of(entry, self.denominator).cancelled().expanded("an entry") for entry in row]
             for row in self.rows
         ]
 
@@ -42,11 +42,14 @@ Exportable = Formula | PolynomialMatrix | Quotient
 
 def _description(matrix: MomentMatrix) -> list[str]:
     names = polynomial_of(matrix).variables
-    basis = ", ".join(polynomial_text(monomial(dict(zip(names, e))), names) for e in matrix.exponents)
+    basis = ", ".join(
+        polynomial_text(monomial(dict(zip(names, exponent))), names) for exponent in matrix.exponents
+    )
     return [title_of(matrix).capitalize(), "The measure is normalised to mass 1.", f"Basis: {basis}"]
 
 
 def exportable_of(value: object) -> Exportable:
+    """Return a user's object as a formula, a matrix or a bare value, or refuse it."""
     if isinstance(value, ChristoffelFunction):
         return Formula(variant_of(value))
     if isinstance(value, SublevelSet):

@@ -13,40 +13,44 @@ _KEYWORDS = (
 
 @dataclass(frozen=True)
 class Language:
+    """The syntax of one system, as templates for `str.format`."""
+
     comment: str
     function: str
-    """Defines {name} of {parameters} as {body}."""
+    """This defines {name} of {parameters} as {body}."""
     constant: str
     matrix: str
-    """Holds {rows}."""
+    """This makes a matrix of {rows}."""
     row: str = "[{}]"
     preamble: str = ""
     large_preamble: str = ""
     closing: str = ""
     definition: str | None = None
-    """For a factor, where that is no function."""
+    """This defines a factor, in a language where that is no function."""
     call: str = "{name}({arguments})"
     parameter: str = "{name}"
     entering: str = ""
-    """Repeated for each parameter, as {entering} in `function`."""
+    """This is repeated for each parameter, as {entering} in `function`."""
     rational: str = "{p}/{q}"
     whole: str = "{p}"
-    """A whole number that starts a product, and so sets its type."""
+    """This writes a whole number that starts a product, and so sets its type."""
     power: str = "^"
     predicate: str = "{} <= {}"
     scaled: str = "{scale}*{matrix}"
     matrix_definition: str | None = None
     matrix_call: str = "{name}"
     reserved: str = ""
-    """Names that a result must not take, beyond the common keywords."""
+    """A result must take neither these names nor the common keywords."""
     underscores: bool = True
     longest_decimal: int | None = None
 
     def integer(self, value: fmpz) -> str:
+        """Return an integer in decimal, or in hexadecimal if the language refuses so many digits."""
         long = self.longest_decimal is not None and value.bit_length() > 3 * self.longest_decimal
         return hex(int(value)) if long else str(value)
 
     def keeps(self, name: str) -> bool:
+        """Return whether the language keeps a name for itself."""
         return name in f"{_KEYWORDS} {self.reserved}".split()
 
 

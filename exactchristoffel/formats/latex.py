@@ -22,7 +22,7 @@ _CHARACTERS_PER_PARAGRAPH = 20_000
 
 
 def comments(lines: Iterable[str]) -> list[str]:
-    """In ASCII, since a stray line separator would end a comment."""
+    """Return lines as LaTeX comments. They are in ASCII, since a stray line separator would end a comment."""
     return ["% " + wrapped(ascii(line)[1:-1].split(" "), "%   ") for line in lines]
 
 
@@ -36,15 +36,16 @@ def _breakable(part: str, line: float) -> str:
 
 
 def _running(equation: Equation, line: float) -> str:
-    """TeX breaks these lines and pages itself. Paragraphs are short, since each must fit in its memory."""
+    """Return an equation as running text, whose lines and pages TeX breaks by itself.
+
+    The paragraphs are short, since each must fit in TeX's memory.
+    """
     start = f"${_breakable(equation.left, line)} {equation.relation} {{}}$" if equation.left else ""
     paragraphs = [[start]]
     size = 0
     for part in equation.parts:
-        if (
-            len(paragraphs[-1]) >= _PARTS_PER_PARAGRAPH * (1 + 9 * (size < 2_000))
-            or size > _CHARACTERS_PER_PARAGRAPH
-        ):
+        most_parts = 10 * _PARTS_PER_PARAGRAPH if size < 2_000 else _PARTS_PER_PARAGRAPH
+        if len(paragraphs[-1]) >= most_parts or size > _CHARACTERS_PER_PARAGRAPH:
             paragraphs.append([r"\quad"])
             size = 0
         # The empty group gives a leading sign the spacing of an operation.
@@ -56,6 +57,7 @@ def _running(equation: Equation, line: float) -> str:
 
 
 def equation_latex(equation: Equation, line: float) -> str:
+    """Return an equation on one line if it fits, as aligned rows if they are few, or else as running text."""
     if equation.width <= line:
         return f"\\[\n  {equation.left} {equation.relation} {' '.join(equation.parts)}\n\\]"
     rows = equation.rows(line) if equation.width < line * _MOST_ROWS_ALIGNED else None
@@ -65,7 +67,7 @@ def equation_latex(equation: Equation, line: float) -> str:
 
 
 def _matrix(table: PolynomialMatrix, head: str, line: float) -> list[str]:
-    """Whole if it fits the page, and otherwise row by row."""
+    """Return a matrix as one array if that fits the page, and otherwise row by row."""
     write = partial(sum_parts, names=latex_names(table.arguments))
     rows = [[fraction(top, bottom, write, line) for top, bottom in row] for row in table.fractions()]
     needed = (
@@ -77,11 +79,11 @@ def _matrix(table: PolynomialMatrix, head: str, line: float) -> list[str]:
         return [
             f"\\[\n  {head} = \\left(\\begin{{array}}{{{shape}}}\n  {body}\n  \\end{{array}}\\right)\n\\]"
         ]
-    equations, content = (
-        [],
-        reduce(fmpq.gcd, (entry.content() for row in table.rows for entry in row if entry), fmpq(0)),
-    )
-    if content and (scale := Quotient.of(content, table.denominator).expanded("the denominator")) != (1, 1):
+    equations = []
+    content = reduce(fmpq.gcd, (entry.content() for row in table.rows for entry in row if entry), fmpq(0))
+    scale = Quotient.of(content or 1, table.denominator).expanded("the denominator")
+    if content and scale != (1, 1):
+        # The common factor is pulled out, so that the rows have integer coefficients.
         rows = [[write(entry / content) for entry in row] for row in table.rows]
         factor = fresh("W", [head, *table.arguments])
         equations.append(
@@ -98,31 +100,35 @@ def _matrix(table: PolynomialMatrix, head: str, line: float) -> list[str]:
 
 
 def value_parts(value: Quotient, line: float) -> list[str]:
+    """Return an exact value in parts, between which a line may break."""
     return fraction(*value.expanded("the value"), partial(sum_parts, names=latex_names(value.names)), line)
 
 
-def latex(subject: Exportable, name: str | None, line: float) -> str:
-    """The fragment for lines of this many digits."""
+def latex(exportable: Exportable, name: str | None, line: float) -> str:
+    """Return a LaTeX fragment for lines that are as wide as `line` digits."""
     if name is not None and not is_name(name):
         raise ChristoffelError(
             f"the name {shorten(name)!r} must be plain, such as G, G_1 or Phi: it is not read as LaTeX"
         )
-    if isinstance(subject, Formula):
-        equations = [equation_latex(equation, line) for equation in Notation(subject, name, line).equations()]
-        return "\n".join([*comments(subject.description()), *equations])
-    head = name and latex_names([name])[name]
-    if isinstance(subject, PolynomialMatrix):
+    if isinstance(exportable, Formula):
+        equations = [
+            equation_latex(equation, line) for equation in Notation(exportable, name, line).equations()
+        ]
+        return "\n".join([*comments(exportable.description()), *equations])
+    head = latex_names([name])[name] if name else None
+    if isinstance(exportable, PolynomialMatrix):
+        default = "M^{-1}" if exportable.inverted else "M"
         return "\n".join(
             [
-                *comments(subject.description),
-                *_matrix(subject, head or "M" + "^{-1}" * subject.inverted, line),
+                *comments(exportable.description),
+                *_matrix(exportable, head or default, line),
             ]
         )
-    return equation_latex(Equation(head or "", value_parts(subject, line), "=" if head else ""), line)
+    return equation_latex(Equation(head or "", value_parts(exportable, line), "=" if head else ""), line)
 
 
 def document(fragment: str, points: float | None) -> str:
-    """An article around the fragment, with a text of this width if one is given."""
+    """Return an article around the fragment, with a text of this width if one is given."""
     lines = [r"\documentclass{article}", r"\usepackage{amsmath, amssymb}"]
     if fragment.startswith(r"\begin{tikzpicture}"):
         lines.append(r"\usepackage{tikz}")

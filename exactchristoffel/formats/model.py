@@ -30,14 +30,17 @@ _TYPES: dict[str, Callable[..., Measure]] = {
 
 
 class Model(NamedTuple):
+    """What a model file holds: a measure, and perhaps a graph and an elimination order."""
+
     measure: Measure
     graph: Any = None
     order: Any = None
     samples: Mapping[str, Any] | None = None
-    """The arguments of `empirical`, if that made the measure."""
+    """These are the arguments of `empirical`, if that made the measure."""
 
 
 def _fields(table: object) -> dict[str, Any]:
+    """Return a table with its keys in lower case."""
     if not isinstance(table, dict):
         raise ChristoffelError(f"a measure must be a table of keys, not {shorten(repr(table))}")
     check_distinct((key.lower() for key in table), "the model")
@@ -45,17 +48,21 @@ def _fields(table: object) -> dict[str, Any]:
 
 
 def _model(fields: dict[str, Any], folder: Path, depth: int = 0) -> Model:
+    """Build the model of a table. A table at a positive depth lies within another, and has no graph."""
     check_limit("nesting", depth, "the model")
     kind = re.sub("[- ]", "_", str(fields.pop("type", "density")).strip().lower())
     if kind not in _TYPES:
         raise unknown("type", kind, _TYPES)
-    graph, order = (None, None) if depth else (fields.pop("graph", None), fields.pop("order", None))
+    graph = order = None
+    other_keys = ["type"]
+    if depth == 0:
+        graph = fields.pop("graph", None)
+        order = fields.pop("order", None)
+        other_keys += ["graph", "order"]
     arguments = inspect.signature(_TYPES[kind]).parameters
     for key in fields:
         if key not in arguments:
-            raise unknown(
-                f"key for the type {kind},", key, [*arguments, "type", *["graph", "order"] * (not depth)]
-            )
+            raise unknown(f"key for the type {kind},", key, [*arguments, *other_keys])
     for key, argument in arguments.items():
         if key not in fields and argument.default is argument.empty:
             raise ChristoffelError(f"the key {key!r} is missing")
@@ -95,6 +102,7 @@ def _advice(line: str, column: int) -> str:
 
 
 def _load(text: str) -> dict[str, Any]:
+    """Parse TOML with exact decimals, and explain a syntax error."""
     if text.lstrip().startswith("{"):
         if re.search(r'"format":\s*"exactchristoffel"', text):
             raise ChristoffelError(
@@ -113,10 +121,17 @@ def _load(text: str) -> dict[str, Any]:
 
 
 def read_model(path: FilePath) -> Model:
-    """The `measure` of a TOML model file, with its `graph` (section 2.2) and elimination `order` or None.
+    r"""Read a TOML model file.
+
+    Args:
+        path: The file to read. Paths of data within it are relative to its folder.
+
+    Returns:
+        A record with the `measure`, the `graph` (section 2.2) and the elimination `order`. The last two are
+        None if the file does not give them.
 
     >>> import exactchristoffel as ec, pathlib
-    >>> _ = pathlib.Path("model.toml").write_text('variables = "x"\\nsupport = "0 <= x <= 2"')
+    >>> _ = pathlib.Path("model.toml").write_text('variables = "x"\nsupport = "0 <= x <= 2"')
     >>> ec.read_model("model.toml").measure.mass
     2
     """
@@ -126,12 +141,14 @@ def read_model(path: FilePath) -> Model:
 
 
 def example_names() -> list[str]:
+    """Return the names of the bundled model files."""
     return sorted(
         file.name.removesuffix(".toml") for file in _EXAMPLES.iterdir() if file.name.endswith(".toml")
     )
 
 
 def example_text(name: str) -> str:
+    """Return the TOML text of a bundled model file."""
     if name not in example_names():
         raise unknown("example", name, example_names())
     return (_EXAMPLES / f"{name}.toml").read_text(encoding="utf-8")

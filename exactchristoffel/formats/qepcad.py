@@ -1,5 +1,7 @@
 """Formulas for QEPCAD B, which eliminates quantifiers."""
 
+from collections.abc import Sequence
+
 from flint import fmpq
 
 from ..algebra.numbers import common_denominator
@@ -10,31 +12,41 @@ from .scripts import check_name
 from .text import wrapped
 
 
-def _qepcad_sum(terms: list[Term]) -> str:
-    def write(term: Term) -> str:
-        factors = [name + f"^{k}" * (k > 1) for name, k in term.powers]
-        return " ".join([str(term.coefficient)] * (term.coefficient != 1 or not factors) + factors)
+def _qepcad_product(constant: fmpq, powers: Sequence[tuple[str, int]]) -> str:
+    """Return a constant times some powers. QEPCAD writes a product with spaces."""
+    factors = [f"{base}^{k}" if k > 1 else base for base, k in powers]
+    if constant != 1 or not factors:
+        factors.insert(0, str(constant))
+    return " ".join(factors)
 
-    return f"({' '.join(signed(terms, write))})"
+
+def _qepcad_sum(terms: list[Term]) -> str:
+    parts = signed(terms, lambda term: _qepcad_product(term.coefficient, term.powers))
+    return f"({' '.join(parts)})"
 
 
 def _qepcad_relation(left: PowerProduct, sign: str, right: PowerProduct, extra: str = "") -> str:
-    """In integers, with each factor on the side where its power is positive."""
+    """Return a relation with integer coefficients, and each factor on the side where its power is positive."""
     scales = [
-        side.constant * product(f.content**k for f, k in side.powers if isinstance(f, Definition))
+        side.constant * product(base.content**k for base, k in side.powers if isinstance(base, Definition))
         for side in (left, right)
     ]
     common = scales[0].gcd(scales[1]) or fmpq(1)
     texts = []
-    for scale, own, other in zip(scales, (left, right), (right, left)):
-        powers = [(f, k) for f, k in own.powers if k > 0] + [(f, -k) for f, k in other.powers if k < 0]
-        factors = [(f if isinstance(f, str) else _qepcad_sum(f.terms)) + f"^{k}" * (k > 1) for f, k in powers]
-        texts.append(" ".join([str(scale / common)] * (scale != common or not factors) + factors))
+    for scale, side, other in zip(scales, (left, right), (right, left)):
+        powers = [(base, k) for base, k in side.powers if k > 0] + [
+            (base, -k) for base, k in other.powers if k < 0
+        ]
+        written = [(base if isinstance(base, str) else _qepcad_sum(base.terms), k) for base, k in powers]
+        texts.append(_qepcad_product(scale / common, written))
     return f"{texts[0]} {sign} {texts[1]}{extra}"
 
 
 def qepcad(program: Program) -> str:
-    """A set is its inequality. A function is its graph, with its name as the last variable."""
+    """Return QEPCAD's input for a set as its inequality, or for a function as its graph.
+
+    In a graph, the name of the function is the last variable.
+    """
     check_name(program.name, "_" in program.name, "qepcad")
     names = [program.name]
     if program.is_set:

@@ -6,6 +6,7 @@ from flint import fmpq
 
 from ..errors import ChristoffelError
 from ..printing.text import Term
+from .exportable import PolynomialMatrix
 from .languages import Language
 from .program import Definition, PowerProduct, Program, comment_lines
 from .text import wrapped
@@ -14,16 +15,20 @@ _LARGE = 100_000
 _GROUP = 50
 """Flat sums overflow the stack of some systems, and take quadratic time in others."""
 _BREAK = "\0"
-"""Where a line may break: after an operator or a comma, since some systems end a statement at a line's end."""
+"""A line may break here: after an operator or a comma, since some systems end a statement at a line's end."""
 
 
 def _nested(items: list[tuple[str, str]], joining: str) -> str:
-    """Items are (operator, text). A leading minus is kept, and any other leading operator is dropped."""
+    """Join pairs of an operator and a text, in nested groups if there are many.
+
+    A leading minus is kept, and any other leading operator is dropped.
+    """
 
     def joined(group: list[tuple[str, str]]) -> str:
         (operator, first), *rest = group
         gap = " " if joining == "+" else ""
-        return "-" * (operator == "-") + first + "".join(f"{gap}{sign}{_BREAK}{text}" for sign, text in rest)
+        lead = "-" if operator == "-" else ""
+        return lead + first + "".join(f"{gap}{sign}{_BREAK}{text}" for sign, text in rest)
 
     while len(items) > _GROUP:
         items = [(joining, f"({joined(items[i : i + _GROUP])})") for i in range(0, len(items), _GROUP)]
@@ -35,6 +40,8 @@ def _listed(items: Sequence[str]) -> str:
 
 
 class _Writer:
+    """The parts of one program, in the syntax of one language."""
+
     def __init__(self, program: Program, language: Language) -> None:
         self.program, self.language, self.ring = program, language, program.name + "Ring"
 
@@ -57,18 +64,18 @@ class _Writer:
         return _nested(items or [("+", "0")], "+")
 
     def use(self, factor: Definition | str) -> str:
+        """Return how a product refers to a defined polynomial or to a bare variable."""
         if isinstance(factor, Definition):
             return self.language.call.format(name=factor.name, arguments=_listed(factor.arguments))
         return self.language.call.format(name=self.alias(factor)) if self.language.definition else factor
 
     def alias(self, variable: str) -> str:
-        """A ring's variable as a polynomial with a name of its own, which a function's parameter cannot hide."""
+        """Return a second name for a ring's variable, which a function's parameter cannot hide."""
         return f"{self.program.name}L{variable}"
 
     def product(self, product: PowerProduct) -> str:
-        above, below = (
-            [("*", self.power(self.use(f), k * s)) for f, k in product.powers if k * s > 0] for s in (1, -1)
-        )
+        above = [("*", self.power(self.use(factor), k)) for factor, k in product.powers if k > 0]
+        below = [("*", self.power(self.use(factor), -k)) for factor, k in product.powers if k < 0]
         # Where the constant is written with its type, it makes the division exact.
         if product.constant != 1 or not above or (below and self.language.whole != "{p}"):
             above.insert(0, ("*", self.number(product.constant)))
@@ -77,6 +84,7 @@ class _Writer:
     def statement(
         self, template: str, name: str, body: str, arguments: Sequence[str] = (), **more: int
     ) -> str:
+        """Fill in a template for a definition, and break it into lines."""
         language = self.language
         parameters = _listed([language.parameter.format(name=a, index=i) for i, a in enumerate(arguments, 1)])
         entering = "".join(language.entering.format(name=a, index=i) for i, a in enumerate(arguments, 1))
@@ -88,45 +96,65 @@ class _Writer:
     def comments(self, lines: Sequence[str]) -> list[str]:
         return [self.language.comment.format(line) for line in lines]
 
+    def preamble(self) -> str:
+        program = self.program
+        # A ring needs at least one variable, and that must not be the name of the result.
+        spare = "t0" if program.name == "t" else "t"
+        variables = wrapped(_listed(program.arguments or [spare]).split(_BREAK))
+        return self.language.preamble.format(name=program.name, ring=self.ring, variables=variables)
+
+    def definitions(self) -> list[str]:
+        """Return the lines that define each polynomial, and each alias that the language needs."""
+        program, language = self.program, self.language
+        lines = []
+        for name, arguments, content, terms, label in program.definitions.values():
+            body = self.sum(terms) if content == 1 else f"{self.number(content)}*({self.sum(terms)})"
+            if label:
+                lines += self.comments(comment_lines([label]))
+            lines.append(self.statement(language.definition or language.function, name, body, arguments))
+        if language.definition:
+            factors = (factor for side in program.sides for factor, _ in side.powers)
+            bare = dict.fromkeys(factor for factor in factors if isinstance(factor, str))
+            lines += [self.statement(language.definition, self.alias(name), name) for name in bare]
+        return lines
+
+    def matrix(self, table: PolynomialMatrix) -> tuple[list[str], str]:
+        """Return the lines that a matrix needs first, and an expression for it without its denominator."""
+        program, language = self.program, self.language
+        rows = [
+            language.row.format(_listed([self.sum(program.terms(entry)) for entry in row]))
+            for row in table.rows
+        ]
+        matrix = language.matrix.format(rows=_listed(rows), ring=self.ring)
+        if not language.matrix_definition:
+            return [], matrix
+        name = program.name + "Lrows"
+        definition = self.statement(
+            language.matrix_definition, name, matrix, height=len(rows), width=len(table.rows[0])
+        )
+        return [definition], language.matrix_call.format(name=name) if program.arguments else name
+
     def lines(self) -> list[str]:
+        """Return the whole script: the comments, the definitions and then the result."""
         program, language = self.program, self.language
         lines = self.comments(program.comments())
         if language.preamble:
-            variables = wrapped(
-                _listed(program.arguments or ["t" + "0" * (program.name == "t")]).split(_BREAK)
-            )
-            lines.append(language.preamble.format(name=program.name, ring=self.ring, variables=variables))
-        for name, arguments, content, terms, label in program.definitions.values():
-            body = self.sum(terms) if content == 1 else f"{self.number(content)}*({self.sum(terms)})"
-            lines += self.comments(comment_lines([label] if label else []))
-            lines.append(self.statement(language.definition or language.function, name, body, arguments))
-        if language.definition:
-            bare = dict.fromkeys(f for side in program.sides for f, _ in side.powers if isinstance(f, str))
-            lines += [self.statement(language.definition, self.alias(name), name) for name in bare]
+            lines.append(self.preamble())
+        lines += self.definitions()
         sides = [self.product(side) for side in program.sides]
         body = language.predicate.format(*sides) if program.is_set else sides[0]
         if program.table:
-            rows = [
-                language.row.format(_listed([self.sum(program.terms(e)) for e in row]))
-                for row in program.table.rows
-            ]
-            matrix = language.matrix.format(rows=_listed(rows), ring=self.ring)
-            if language.matrix_definition:
-                name, height, width = program.name + "Lrows", len(rows), len(program.table.rows[0])
-                lines.append(
-                    self.statement(language.matrix_definition, name, matrix, height=height, width=width)
-                )
-                matrix = language.matrix_call.format(name=name) if program.arguments else name
+            definitions, matrix = self.matrix(program.table)
+            lines += definitions
             body = language.scaled.format(scale=f"({body})", matrix=matrix)
         template = language.function if program.arguments else language.constant
-        return [
-            *lines,
-            self.statement(template, program.name, body, program.arguments),
-            language.closing.format(name=program.name),
-        ]
+        lines.append(self.statement(template, program.name, body, program.arguments))
+        lines.append(language.closing.format(name=program.name))
+        return lines
 
 
 def check_name(name: str, reserved: bool, system: str) -> None:
+    """Refuse a name for the result that the other system does not allow."""
     if reserved:
         raise ChristoffelError(
             f"the name {name!r} is reserved or not allowed in {system}; choose another, such as F"
@@ -134,6 +162,7 @@ def check_name(name: str, reserved: bool, system: str) -> None:
 
 
 def script(program: Program, language: Language, system: str) -> str:
+    """Return a program as a script in a language. `system` names the language in messages."""
     check_name(
         program.name,
         language.keeps(program.name) or ("_" in program.name and not language.underscores),

@@ -1,4 +1,4 @@
-"""SMT-LIB and QEPCAD, which state formulas where the other systems define functions."""
+"""Formulas in SMT-LIB, for solvers of nonlinear real arithmetic such as z3."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,12 @@ _SMT_WORDS = (
 
 
 def _apply(operator: str, operands: Sequence[str], empty: str = "") -> str:
-    return f"({operator} {' '.join(operands)})" if len(operands) > 1 else operands[0] if operands else empty
+    """Apply an operator to any number of operands. With none, the result is `empty`."""
+    if not operands:
+        return empty
+    if len(operands) == 1:
+        return operands[0]
+    return f"({operator} {' '.join(operands)})"
 
 
 def _smt_number(value: fmpq) -> str:
@@ -26,8 +31,10 @@ def _smt_number(value: fmpq) -> str:
 
 
 def _smt_times(constant: fmpq, factors: list[str]) -> str:
-    """Powers are written out, since real arithmetic in SMT-LIB has none."""
-    return _apply("*", [_smt_number(constant)] * (constant != 1) + factors, "1.0")
+    """Return a product. A power comes as a repeated factor, since real arithmetic in SMT-LIB has no powers."""
+    if constant != 1:
+        factors = [_smt_number(constant), *factors]
+    return _apply("*", factors, "1.0")
 
 
 def _smt_sum(terms: list[Term]) -> str:
@@ -41,8 +48,12 @@ def _smt_call(name: str, arguments: Sequence[str]) -> str:
 
 
 def _smt_product(side: PowerProduct) -> str:
-    used = [(f if isinstance(f, str) else _smt_call(f.name, f.arguments), k) for f, k in side.powers]
-    above, below = ([text for text, k in used for _ in range(k * sign)] for sign in (1, -1))
+    used = [
+        (base if isinstance(base, str) else _smt_call(base.name, base.arguments), k)
+        for base, k in side.powers
+    ]
+    above = [text for text, k in used if k > 0 for _ in range(k)]
+    below = [text for text, k in used if k < 0 for _ in range(-k)]
     top = _smt_times(side.constant, above)
     return f"(/ {top} {_apply('*', below)})" if below else top
 
@@ -53,6 +64,7 @@ def _smt_define(name: str, arguments: Sequence[str], body: str, sort: str = "Rea
 
 
 def smtlib(program: Program) -> str:
+    """Return a script that defines the result and, if that is a set, asserts membership in it."""
     check_name(program.name, program.name in _SMT_WORDS.split(), "smtlib")
     lines = [f"; {line}" for line in program.comments()]
     lines.append("(set-logic QF_NRA)")
@@ -65,8 +77,8 @@ def smtlib(program: Program) -> str:
         lines.append(wrapped(f"(assert {_smt_call(program.name, program.arguments)})".split(" ")))
     elif program.table:
         lines += [
-            _smt_define(n, program.arguments, _apply("*", [*sides, _smt_sum(t)]))
-            for n, t in matrix_entries(program)
+            _smt_define(name, program.arguments, _apply("*", [*sides, _smt_sum(terms)]))
+            for name, terms in matrix_entries(program)
         ]
     else:
         lines.append(_smt_define(program.name, program.arguments, sides[0]))

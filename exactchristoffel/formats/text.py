@@ -13,7 +13,7 @@ _WIDTH = 100
 
 
 def wrapped(parts: Iterable[str], indent: str = "    ", width: int = _WIDTH) -> str:
-    """The parts joined by spaces, in lines that break only between them."""
+    """Join the parts with spaces, in lines that break only between two parts."""
     lines: list[list[str]] = [[]]
     used = 0
     for part in parts:
@@ -33,7 +33,7 @@ def _bracketed(parts: list[str], before: str = "") -> list[str]:
 def fraction_text(
     top: Poly, bottom: Poly, variables: Sequence[str] = (), epsilon: str | None = None
 ) -> list[str]:
-    """With the common denominator of the coefficients pulled out."""
+    """Return the parts of top / bottom, with the common denominator of the coefficients pulled out."""
 
     def terms(poly: Poly) -> list[str]:
         return signed(ordered_terms(poly, variables, epsilon), term_text)
@@ -41,7 +41,8 @@ def fraction_text(
     scale, above, below = pull_out_content(top, bottom)
     if below == ONE and (scale.q == 1 or len(top) <= 1):
         return terms(above * scale)
-    parts = [str(scale)] if above == ONE else _bracketed(terms(above), "" if scale == 1 else f"{scale} * ")
+    before = "" if scale == 1 else f"{scale} * "
+    parts = [str(scale)] if above == ONE else _bracketed(terms(above), before)
     return parts if below == ONE else parts + _bracketed(terms(below), "/ ")
 
 
@@ -50,17 +51,27 @@ def _factor_name(variables: Names) -> str:
 
 
 def _product(formula: Formula, sign: int, constant: Scalar) -> list[str]:
-    terms = fraction_text(Poly.of(constant), ONE)
-    factors = [] if constant == 1 else [" ".join(_bracketed(terms) if len(terms) > 1 else terms)]
+    """Return the product of a constant and the factors whose power has this sign. For 1 it is empty."""
+    factors = []
+    if constant != 1:
+        terms = fraction_text(Poly.of(constant), ONE)
+        factors.append(" ".join(_bracketed(terms) if len(terms) > 1 else terms))
     for names, power in formula.powers.items():
         if power * sign > 0:
-            factors.append(_factor_name(names) + f"^{abs(power)}" * (abs(power) > 1))
-    return ["* " * (i > 0) + factor for i, factor in enumerate(factors)]
+            exponent = f"^{abs(power)}" if abs(power) > 1 else ""
+            factors.append(_factor_name(names) + exponent)
+    return factors[:1] + ["* " + factor for factor in factors[1:]]
 
 
 def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
+    """Yield the parts of the equations for the factors, for their quotient, and for the set if there is one."""
     variant = formula.variant
-    head = name if name and formula.level is None else "estimate" if variant.estimate else formula.letter
+    if name and formula.level is None:
+        head = name
+    elif variant.estimate:
+        head = "estimate"
+    else:
+        head = formula.letter
     head = fresh(head, formula.arguments)
     alone = formula.is_single
     for factor in formula.factors():
@@ -74,8 +85,11 @@ def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
         above, below = _product(formula, 1, top) or ["1"], _product(formula, -1, bottom)
         if variant.unit != 1:
             above.append(f"* ({expression_text(variant.unit).replace('**', '^')})")
-        single = len(below) == 1 and "*" not in below[0] and "/" not in below[0]
-        yield [f"{head} =", *above, *(["/ " + below[0]] if single else below and _bracketed(below, "/ "))]
+        if len(below) == 1 and "*" not in below[0] and "/" not in below[0]:
+            below = ["/ " + below[0]]
+        elif below:
+            below = _bracketed(below, "/ ")
+        yield [f"{head} =", *above, *below]
     if formula.level is not None:
         point = _bracketed([plain_name(name) + "," for name in formula.variables], "{")
         level = fraction_text(Poly.of(formula.level), ONE)
@@ -87,24 +101,26 @@ def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
         ]
 
 
-def text(subject: Exportable, name: str | None) -> str:
-    name = name and plain_name(name)
-    if isinstance(subject, Formula):
-        description, equations = subject.description(), list(_equations(subject, name))
-    elif isinstance(subject, PolynomialMatrix):
-        rows = [[" ".join(fraction_text(*entry)) for entry in row] for row in subject.fractions()]
-        description = subject.description
+def text(exportable: Exportable, name: str | None) -> str:
+    """Return a formula, a matrix or a value as plain text, after comments that describe it."""
+    name = plain_name(name) if name else None
+    if isinstance(exportable, Formula):
+        description, equations = exportable.description(), list(_equations(exportable, name))
+    elif isinstance(exportable, PolynomialMatrix):
+        rows = [[" ".join(fraction_text(*entry)) for entry in row] for row in exportable.fractions()]
+        description = exportable.description
         equations = [[f"{name or 'M'} = ["], *([f"  [{', '.join(row)}],"] for row in rows), ["]"]]
     else:
-        description, equations = (
-            [],
-            [[f"{name} ="] * bool(name) + fraction_text(*subject.expanded("the value"))],
-        )
+        parts = fraction_text(*exportable.expanded("the value"))
+        description = []
+        equations = [[f"{name} =", *parts] if name else parts]
     comments = ["# " + wrapped(line.split(" "), "#   ") for line in description]
     return "\n".join([*comments, *map(wrapped, equations)])
 
 
 def tree_text(tree: JunctionTree) -> str:
+    """Return a line for each clique, with its parent and separator, and then the added edges."""
+
     def shown(group: Iterable[object]) -> str:
         return braces(plain_name(vertex) if isinstance(vertex, str) else vertex for vertex in group)
 

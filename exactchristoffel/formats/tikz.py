@@ -15,18 +15,16 @@ _INDENT = 18
 
 
 def tree_tikz(tree: JunctionTree, points: float) -> str:
-    """The picture, scaled down to a text of this width."""
+    """Return the picture of a tree, scaled down if need be to a text that is `points` wide."""
     names = latex_names(str(vertex) for clique in tree.cliques for vertex in clique)
 
     def label(group: Iterable[object]) -> str:
         return ", ".join(names[str(vertex)] for vertex in group) or r"\emptyset"
 
     places = tree_layout(tree)
-    column = (
-        _DIGIT
-        * sum(max(map(width, map(label, groups)), default=0) for groups in (tree.cliques, tree.separators))
-        + 0.8
-    )
+    widest_clique = max(width(label(clique)) for clique in tree.cliques)
+    widest_separator = max((width(label(separator)) for separator in tree.separators), default=0)
+    column = _DIGIT * (widest_clique + widest_separator) + 0.8
     size = column * (max(x for x, _ in places) + 1), _ROW * (max(y for _, y in places) + 1)
     page = (points - _INDENT) / POINTS_PER_UNIT["cm"], _HEIGHT
     scale = min(1, *(room / needed for room, needed in zip(page, size)))
