@@ -6,7 +6,7 @@ import random
 from collections.abc import Collection, Iterator, Mapping
 from itertools import count
 from math import isqrt
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import sympy
 from flint import fmpq
@@ -18,7 +18,11 @@ from ..functions.function import ChristoffelFunction, check_comparable, quotient
 from ..measures.measure import Measure, source_of, symbols_of
 from ..measures.views import mean_and_variance
 from ..reading.names import check_one_symbol_per_name, lookup
+from ..reading.types import Expression
 from .verdict import Counterexample, Verdict
+
+FunctionLike: TypeAlias = ChristoffelFunction | Expression
+"""A function of this package, a sympy expression, text or a number."""
 
 
 class Side(NamedTuple):
@@ -30,27 +34,34 @@ class Side(NamedTuple):
 
     @staticmethod
     def read(value: object) -> Side:
+        """Return a function, an expression, text or a number as a side."""
         quotient = quotient_of(value)
         if isinstance(value, ChristoffelFunction):
             return Side(quotient, variant_of(value).symbols, variant_of(value).parameters)
-        own = {s.name: s for s in value.atoms(sympy.Symbol)} if isinstance(value, sympy.Basic) else {}
-        return Side(quotient, {name: own.get(name, sympy.Symbol(name)) for name in quotient.names})
+        given = (
+            {symbol.name: symbol for symbol in value.atoms(sympy.Symbol)}
+            if isinstance(value, sympy.Basic)
+            else {}
+        )
+        return Side(quotient, {name: given.get(name, sympy.Symbol(name)) for name in quotient.names})
 
     def as_expr(self) -> sympy.Expr:
         return self.quotient.as_expr(self.symbols)
 
 
-def checked_claim(claim: object, known: Symbols) -> object:
-    """A misspelt name is a mistake, and no refutation."""
-    own = symbols_of(claim.measure) if isinstance(claim, ChristoffelFunction) else Side.read(claim).symbols
-    check_one_symbol_per_name([*known.values(), *own.values()])
-    for name in own:
+def checked_claim(claim: FunctionLike, known: Symbols) -> FunctionLike:
+    """Return a claim, or refuse it if it holds an unknown name: a misspelling is no refutation."""
+    symbols = (
+        symbols_of(claim.measure) if isinstance(claim, ChristoffelFunction) else Side.read(claim).symbols
+    )
+    check_one_symbol_per_name([*known.values(), *symbols.values()])
+    for name in symbols:
         lookup(name, known, "name in the claim")
     return claim
 
 
 def near_mean(measure: Measure, name: str, generator: random.Random) -> Iterator[fmpq]:
-    """Endless simple rationals within about two standard deviations of the mean."""
+    """Return an endless stream of simple rationals within about two standard deviations of the mean."""
     mean, variance = mean_and_variance(source_of(measure), name)
     step = fmpq(2) ** (variance.p.bit_length() // 2 - variance.q.bit_length() // 2) / 16
     reach = isqrt(int((4 * variance / step**2).floor())) + 1
@@ -58,13 +69,17 @@ def near_mean(measure: Measure, name: str, generator: random.Random) -> Iterator
 
 
 def counterexample(left: Side, right: Side, point: Mapping[str, fmpq]) -> Counterexample:
+    """Return the values of two sides at a point, in sympy."""
     symbols = {**right.symbols, **left.symbols}
     values = (side.quotient.subs(point).cancelled().as_expr(symbols) for side in (left, right))
     return Counterexample({symbols[name]: to_sympy(value) for name, value in point.items()}, *values)
 
 
 def difference(left: Side, right: Side) -> Counterexample | None:
-    """None is a proof of equality. Parameters stay symbols, since not all of their values give a measure."""
+    """Return a point where two sides differ, or None if they are proved equal.
+
+    Parameters stay symbols, since not all of their values give a measure.
+    """
     if left.quotient.same_as(right.quotient):
         return None
     names = [
@@ -75,7 +90,9 @@ def difference(left: Side, right: Side) -> Counterexample | None:
     generator = random.Random(0)
     for attempt in count():
         # No entry is negative, since one may be epsilon.
-        point = {name: fmpq(generator.randint(1, attempt + 1) * bool(attempt), 2) for name in names}
+        point = {name: fmpq(generator.randint(1, attempt + 1), 2) for name in names}
+        if attempt == 0:  # The origin makes the simplest counterexample.
+            point = dict.fromkeys(names, fmpq(0))
         first, second = left.quotient.subs(point), right.quotient.subs(point)
         if first.is_defined and second.is_defined and not first.same_as(second):
             break
@@ -83,19 +100,27 @@ def difference(left: Side, right: Side) -> Counterexample | None:
 
 
 def refutation(statement: str, left: Side, label: str, others: Mapping[str, Side]) -> Verdict | None:
-    """None if all the others equal the left side."""
+    """Return a refutation if one of the others differs from the left side, or None if all equal it."""
     for other_label, other in others.items():
-        if found := difference(left, other):
+        example = difference(left, other)
+        if example is not None:
             return Verdict(
-                statement, False, f"{label} (left) differs from {other_label} (right).", counterexample=found
+                statement,
+                False,
+                f"{label} (left) differs from {other_label} (right).",
+                counterexample=example,
             )
     return None
 
 
-def equal(left: object, right: object) -> Verdict:
-    """Whether two functions such as (19), expressions or texts are the same rational function.
+def equal(left: FunctionLike, right: FunctionLike) -> Verdict:
+    """Check whether two sides are the same rational function.
 
     Variables are matched by name. Common factors are cancelled one by one, so nothing is multiplied out.
+
+    Args:
+        left: A function, a sympy expression, text or a number.
+        right: Another of these.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.equal(ec.christoffel(ec.legendre("x"), 1), "1 + 2*x^2").counterexample
@@ -103,7 +128,8 @@ def equal(left: object, right: object) -> Verdict:
     """
     check_comparable(left, right)
     statement, first, second = "The two are equal", Side.read(left), Side.read(right)
-    if found := difference(first, second):
-        return Verdict(statement, False, "They differ at a point.", counterexample=found)
+    example = difference(first, second)
+    if example is not None:
+        return Verdict(statement, False, "They differ at a point.", counterexample=example)
     method = "Every factor of their quotient cancels, by exact greatest common divisors."
     return Verdict(statement, True, method, lambda: {"left": first.as_expr(), "right": second.as_expr()})

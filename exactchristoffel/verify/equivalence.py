@@ -22,8 +22,8 @@ from ..measures.measure import Measure
 from ..printing.text import polynomial_text
 from ..reading.arguments import new_names
 from ..reading.expressions import read_quotient
-from ..reading.types import BasisLike, Degree
-from .comparison import Side, checked_claim, difference, refutation
+from ..reading.types import BasisLike, Degree, Expression
+from .comparison import FunctionLike, Side, checked_claim, difference, refutation
 from .verdict import Verdict
 
 
@@ -31,35 +31,36 @@ class _Space:
     """The polynomials of a basis, at the point x, and in a second point y over which integrals run."""
 
     def __init__(self, function: ChristoffelFunction) -> None:
-        (factor,) = variant_of(function).polynomials.values()
-        self.source, self.x, self.gram = factor.source, factor.variables, factor.definite_matrix
-        self.matrix, self.label = MomentMatrix(function.measure, factor), factor.basis.label
+        (polynomial,) = variant_of(function).polynomials.values()
+        self.source, self.x, self.gram = polynomial.source, polynomial.variables, polynomial.definite_matrix
+        self.matrix, self.label = MomentMatrix(function.measure, polynomial), polynomial.basis.label
         self.y = new_names(len(self.x), "yzw", variant_of(function).symbols)
         self.symbols: Symbols = {**variant_of(function).symbols, **plain_symbols(self.y)}
-        self.own, self.parameters = variant_of(function).symbols, variant_of(function).parameters
+        self.declared, self.parameters = variant_of(function).symbols, variant_of(function).parameters
 
     def side(self, quotient: Quotient) -> Side:
-        return Side(quotient, self.own, self.parameters)
+        return Side(quotient, self.declared, self.parameters)
 
     def monomials(self, names: Names) -> list[Poly]:
         return [monomial(dict(zip(names, exponent))) for exponent in self.gram.exponents]
 
     def means(self, poly: Poly, exponents: Sequence[Exponent]) -> list[Quotient]:
-        """The integral of the polynomial times each monomial in y, from the measure and not from its matrix."""
+        """Return the integral of the polynomial times each monomial in y, from the measure and not its matrix."""
         terms = poly.collect(self.y)
-        sums = [[tuple(map(add, own, exponent)) for own in terms] for exponent in exponents]
+        sums = [[tuple(map(add, power, exponent)) for power in terms] for exponent in exponents]
         needed = list(dict.fromkeys([(0,) * len(self.y), *(key for row in sums for key in row)]))
         table = dict(zip(needed, self.source.moments(self.x, needed)))
         integrals = (total(value * table[key] for value, key in zip(terms.values(), row)) for row in sums)
         return [Quotient.of(integral, table[needed[0]]) for integral in integrals]
 
     def box_mean(self, poly: Poly, side: Scalar) -> Poly:
-        """Over the box about x, by integrating."""
+        """Return the mean of a polynomial in y over the box of this side about x, by integrating it."""
         if not side:
             return poly.subs(self.diagonal)
         for y, x in self.diagonal.items():
             primitive = poly.integral(y)
-            upper, lower = (primitive.subs({y: x + side * sign / 2}) for sign in (1, -1))
+            upper = primitive.subs({y: x + side / 2})
+            lower = primitive.subs({y: x - side / 2})
             poly = (upper - lower) / side
         return poly
 
@@ -67,38 +68,47 @@ class _Space:
         return kernel(self.gram, *(list(map(Poly.variable, names)) for names in (self.x, self.y)))
 
     def irreproducible(self, candidate: Quotient, statement: str) -> Verdict | None:
+        """Return a refutation if a candidate is not the reproducing kernel, and None if it is."""
         top, bottom = candidate.expanded("the kernel")
         if not bottom.degrees.keys().isdisjoint(self.y):
             raise ChristoffelError(f"the kernel must be a polynomial in {', '.join(self.y)}")
         terms = top.collect(self.y)
-        for exponent in sorted(terms.keys() - set(self.gram.exponents)):
+        outside = terms.keys() - set(self.gram.exponents)
+        if outside:
+            exponent = min(outside)
             stray = polynomial_text(monomial(dict(zip(self.y, exponent))))
-            found = difference(self.side(Quotient.of(terms[exponent], bottom)), self.side(Quotient.of(0)))
+            example = difference(self.side(Quotient.of(terms[exponent], bottom)), self.side(Quotient.of(0)))
             method = f"K(x, ·) is not in the space: its coefficient of {stray} (left) is not zero."
-            return Verdict(statement, False, method, counterexample=found)
+            return Verdict(statement, False, method, counterexample=example)
         for wanted, mean in zip(self.monomials(self.x), self.means(top, self.gram.exponents)):
-            if found := difference(self.side(mean * Quotient.of(1, bottom)), self.side(Quotient.of(wanted))):
+            example = difference(self.side(mean * Quotient.of(1, bottom)), self.side(Quotient.of(wanted)))
+            if example is not None:
                 method = f"Integrating the kernel against p = {polynomial_text(wanted)} (left) does not give p (right)."
-                return Verdict(statement, False, method, counterexample=found)
+                return Verdict(statement, False, method, counterexample=example)
         return None
 
     def sum_of_squares(self) -> Quotient:
+        """Return the sum of squares of an orthonormal basis, whose orthogonality is confirmed by integration."""
         pairs = list(orthogonal_polynomials(self.gram, self.y))
         for k, (polynomial, norm) in enumerate(pairs):
             top, bottom = polynomial.expanded("an orthogonal polynomial")
-            *earlier, own = self.means(top, self.gram.exponents[: k + 1])
+            *earlier, last = self.means(top, self.gram.exponents[: k + 1])
             _confirm(
                 all(mean.same_as(Quotient.of(0)) for mean in earlier)
-                and own.same_as(norm * Quotient.of(bottom))
+                and last.same_as(norm * Quotient.of(bottom))
             )
         return Quotient.sum(p**2 * norm**-1 for p, norm in pairs).subs(self.diagonal)
 
     @property
     def diagonal(self) -> Mapping[str, Poly]:
+        """The substitution y = x."""
         return dict(zip(self.y, map(Poly.variable, self.x)))
 
     def minimiser(self, side: Scalar) -> tuple[Quotient, Quotient]:
-        """It and the minimum. With the constraint used to remove the constant term, the matrix is the covariance."""
+        """Return the minimiser of (18) for a box of this side, and the minimum. At side 0 the problem is (16).
+
+        The constraint is used to remove the constant term, so the matrix to invert is the covariance.
+        """
         first, *rows = self.gram.rows()
         mass, centred = first[0], [y * first[0] - m for y, m in zip(self.monomials(self.y)[1:], first[1:])]
         top = denominator = ONE
@@ -119,18 +129,23 @@ def _confirm(condition: bool) -> None:
         raise ArithmeticError("a polynomial fails the equations that define it; please report this")
 
 
-def _claimed(claim: object, function: ChristoffelFunction) -> tuple[Side, str]:
+def _claimed(claim: FunctionLike | None, function: ChristoffelFunction) -> tuple[Side, str]:
+    """Return the side that is being checked, with the words that name it."""
     if claim is None:
         return Side.read(function), "The computed polynomial"
     return Side.read(checked_claim(claim, variant_of(function).symbols)), "The claim"
 
 
 def definitions(
-    measure: Measure, n: Degree, basis: BasisLike = "coordinatewise", *, claim: object = None
+    measure: Measure, n: Degree, basis: BasisLike = "coordinatewise", *, claim: FunctionLike | None = None
 ) -> Verdict:
-    """Definition 3.1: the kernel, an orthonormal basis, problem (16) and equation (17) give one polynomial.
+    """Check Definition 3.1: the kernel, an orthonormal basis, problem (16) and (17) give one polynomial.
 
-    That is `claim`, a function or an expression, or by default the result of `christoffel`.
+    Args:
+        measure: The measure to check.
+        n: The degree, or a degree for each variable.
+        basis: The basis, as `christoffel` takes it.
+        claim: The function or expression that all four must equal. By default it is the result of `christoffel`.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.definitions(ec.legendre("x"), 2, claim="9/4 * (1 - 2*x^2 + 5*x^4)").holds
@@ -170,11 +185,15 @@ def definitions(
 
 
 def reproducing_property(
-    measure: Measure, n: Degree, basis: BasisLike = "coordinatewise", *, claim: object = None
+    measure: Measure, n: Degree, basis: BasisLike = "coordinatewise", *, claim: FunctionLike | None = None
 ) -> Verdict:
-    """Section 2.3: K(x, ·) lies in the space, and the integral of p(y) K(x, y) is p(x) for each p in it.
+    """Check section 2.3: K(x, ·) lies in the space, and ∫ p(y) K(x, y) dμ(y) = p(x) for each p in it.
 
-    `claim` is a kernel of your own, with its second point named as in `MomentMatrix.kernel`.
+    Args:
+        measure: The measure μ.
+        n: The degree, or a degree for each variable.
+        basis: The basis, as `christoffel` takes it.
+        claim: A kernel of your own, with its second point named as in `MomentMatrix.kernel`.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.reproducing_property(ec.legendre("x"), 1, claim="1 + 3*x*y").holds
@@ -183,7 +202,8 @@ def reproducing_property(
     space = _Space(christoffel(measure, n, basis))
     statement = f"The reproducing property {space.label}"
     candidate = space.kernel() if claim is None else read_quotient(claim, "the kernel", space.symbols)
-    if (failure := space.irreproducible(candidate, statement)) is not None:
+    failure = space.irreproducible(candidate, statement)
+    if failure is not None:
         return failure
     return Verdict(
         statement,
@@ -201,12 +221,17 @@ def variational_problem(
     n: Degree,
     basis: BasisLike = "coordinatewise",
     *,
-    epsilon: object = None,
-    claim: object = None,
+    epsilon: Expression | None = None,
+    claim: FunctionLike | None = None,
 ) -> Verdict:
-    """Problem (18), or (15) for total degree: its minimum is 1 over the regularized polynomial, or over `claim`.
+    """Check that the minimum of problem (18), or of (15) for total degree, is 1 over the regularized polynomial.
 
-    By default this is for all x and all epsilon.
+    Args:
+        measure: The measure to check.
+        n: The degree, or a degree for each variable.
+        basis: The basis, as `christoffel` takes it.
+        epsilon: The side of the box. By default it is that of the claim, or else a symbol, which covers all sides.
+        claim: A function or an expression that takes the place of the regularized polynomial.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.variational_problem(ec.legendre("x"), 2).holds
@@ -219,7 +244,8 @@ def variational_problem(
     statement = f"Problem ({15 if function.basis == 'total' else 18}) {space.label}"
     minimiser, minimum = space.minimiser(variant_of(function).side)
     routes = {"the reciprocal of the minimum": space.side(minimum**-1)}
-    if (failure := refutation(statement, *_claimed(claim, function), routes)) is not None:
+    failure = refutation(statement, *_claimed(claim, function), routes)
+    if failure is not None:
         return failure
     return Verdict(
         statement,

@@ -1,7 +1,7 @@
 """Statements about limits, as tables in n. They are evidence, and never proof."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ from ..measures.measure import Measure, source_of
 from ..measures.views import density_formula
 from ..printing.explanation import Explanation, Heading, Paragraph, Tabular
 from ..reading.arguments import read_point
-from ..reading.types import BasisLike, GraphLike
+from ..reading.types import BasisLike, GraphLike, Number, PointLike
 from ..settings import progress
 
 
@@ -46,7 +46,7 @@ def _place(measure: Measure, point: object) -> Point:
 
 
 def _density_at(measure: Measure, point: Point) -> float | None:
-    """None on a boundary, or if there is no formula."""
+    """Return the density at a point, or None if the point is on a boundary or there is no formula."""
     with suppress(ChristoffelError), working_precision(200):
         density = density_formula(source_of(measure), tuple(point))
         ball = enclosure(density)({name: arb(x) for name, x in point.items()})
@@ -62,12 +62,19 @@ def _gammas(
 
 def dichotomy(
     measure: Measure,
-    point: object,
-    degrees: object = range(2, 9),
+    point: PointLike,
+    degrees: Iterable[int] = range(2, 9),
     basis: BasisLike = "coordinatewise",
     graph: GraphLike | None = None,
 ) -> Evidence:
-    """Theorem 4.7: Γ_n grows like a power of n inside the support, and exponentially outside.
+    """Tabulate Theorem 4.7: Γ_n grows like a power of n inside the support, and exponentially outside.
+
+    Args:
+        measure: The measure, with no free parameters.
+        point: The point at which Γ_n is evaluated.
+        degrees: The values of n, each at least 1.
+        basis: "coordinatewise" for Γ_n, or "total" for Ψ_n.
+        graph: The graph, as `rational_christoffel` takes it.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.dichotomy(ec.legendre("x"), 1, [9]).columns["log Γ_n / log(n + 1)"]
@@ -92,13 +99,21 @@ def dichotomy(
 
 def density_limit(
     measure: Measure,
-    point: object,
-    epsilon: object,
-    degrees: object = range(2, 17, 2),
+    point: PointLike,
+    epsilon: Number,
+    degrees: Iterable[int] = range(2, 17, 2),
     basis: BasisLike = "coordinatewise",
     graph: GraphLike | None = None,
 ) -> Evidence:
-    """Theorem 4.10, or with one clique Theorem 3.7: epsilon^-d over the regularized Γ_n approaches the density.
+    """Tabulate Theorem 4.10: ε^-d over the regularized Γ_n approaches the density.
+
+    Args:
+        measure: The measure, with no free parameters. If it has one clique, the statement is Theorem 3.7.
+        point: The centre of the box.
+        epsilon: The side ε of the box.
+        degrees: The values of n.
+        basis: "coordinatewise" for Γ_n, or "total" for Ψ_n.
+        graph: The graph, as `rational_christoffel` takes it.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.density_limit(ec.legendre("x"), 0, 2, [0, 5]).columns
@@ -113,16 +128,31 @@ def density_limit(
         "If the box lies in the support, the limit is a value of the density in "
         "it, or a quotient (7) of such values of the marginals."
     )
-    if (density := _density_at(measure, place)) is not None:
+    density = _density_at(measure, place)
+    if density is not None:
         reading += f" At its centre the density is {density:.6g}."
-    theorem = "4.10" if len(gammas[0].tree.cliques) > 1 else "2.9" if gammas[0].basis == "total" else "3.7"
+    if len(gammas[0].tree.cliques) > 1:
+        theorem = "4.10"
+    elif gammas[0].basis == "total":
+        theorem = "2.9"
+    else:
+        theorem = "3.7"
     return Evidence(f"Theorem {theorem}", reading, {"n": ns, "estimate": estimates})
 
 
 def equilibrium_limit(
-    measure: Measure, point: object, degrees: object = range(2, 17, 2), basis: BasisLike = "coordinatewise"
+    measure: Measure,
+    point: PointLike,
+    degrees: Iterable[int] = range(2, 17, 2),
+    basis: BasisLike = "coordinatewise",
 ) -> Evidence:
-    """Conjecture 3.6, or for total degree Proposition 2.8: Λ over the size of its basis approaches ω/f.
+    """Tabulate Conjecture 3.6: Λ over the size of its basis approaches ω/f.
+
+    Args:
+        measure: The measure with the density f, and with no free parameters.
+        point: The point at which Λ is evaluated.
+        degrees: The values of n.
+        basis: "coordinatewise", or "total" for Proposition 2.8.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.equilibrium_limit(ec.legendre("x y"), (1, 1), [1, 2, 3]).columns["Λ / size"]
@@ -133,7 +163,8 @@ def equilibrium_limit(
         function = christoffel(measure, n, basis)
         ratios.append(float(function.evaluate(place)) / variant_of(function).basis.size(tuple(place)))
     columns: dict[str, Sequence[float]] = {"n": ns, "Λ / size": ratios}
-    if density := _density_at(measure, place):
+    density = _density_at(measure, place)
+    if density:
         columns["f Λ / size"] = [density * ratio for ratio in ratios]
     return Evidence(
         "Proposition 2.8" if function.basis == "total" else "Conjecture 3.6",

@@ -36,19 +36,23 @@ _TRIES = 200
 
 
 def _sets(finding: Finding) -> str:
+    """Name the sets A, B and C of the claim that A and B are independent given C."""
     return "A = {}, B = {} and C = {}".format(*(shorten(braces(names)) for names in finding[:3]))
 
 
 def _from_marginals(measure: Measure, finding: Finding) -> Counterexample:
+    """Return a point where f_C f_ABC differs from f_AC f_BC, for a finding that refutes independence."""
     names, generator = finding.first + finding.second + finding.given, random.Random(0)
     assert finding.density
     sides = two_sides(finding.density, finding.first, finding.second)
-    piece = sides and differing_piece(*sides)
-    assert sides and piece
+    assert sides
+    piece = differing_piece(*sides)
+    assert piece
     for attempt in count():
         point = interior_point(piece.cell, names, generator if attempt else None) or {}
         left, right = (value_at(side, point) for side in sides)
-        if (gap := piece.value.subs(point)) and gap == left - right:  # Then it is on no boundary.
+        gap = piece.value.subs(point)
+        if gap and gap == left - right:  # Then the point is on no boundary.
             break
     square, symbols = integral(finding.density, names) ** 2, symbols_of(measure)
     return Counterexample(
@@ -58,20 +62,26 @@ def _from_marginals(measure: Measure, finding: Finding) -> Counterexample:
 
 
 def _from_formula(measure: Measure, finding: Finding) -> Counterexample | None:
-    """If the density splits, f(a, b, c) f(a', b', c) = f(a', b, c) f(a, b', c) wherever it is continuous."""
+    """Search the formula of the density for a counterexample to independence, or return None.
+
+    If the density splits, then f(a, b, c) f(a', b', c) = f(a', b, c) f(a, b', c) wherever it is continuous.
+    """
     source, names = source_of(measure), finding.first + finding.second + finding.given
     if measure.parameters or len(names) > _MOST_VARIABLES_SEARCHED:
         return None
-    for over in dict.fromkeys(
-        [names, *[source.variables] * (len(source.variables) <= _MOST_VARIABLES_SEARCHED)]
-    ):
+    # The marginal on the three sets is tried first, and then the joint density.
+    scopes = [names]
+    if source.variables != names and len(source.variables) <= _MOST_VARIABLES_SEARCHED:
+        scopes.append(source.variables)
+    for over in scopes:
         with suppress(ChristoffelError), working_precision(200):
             density, generator = density_formula(source, over), random.Random(0)
             evaluate = enclosure(density)
             streams = {name: near_mean(measure, name, generator) for name in over}
             for _ in range(_TRIES):
                 point = {name: next(stream) for name, stream in streams.items()}
-                first, second = ({name: next(streams[name]) for name in part} for part in finding[:2])
+                first = {name: next(streams[name]) for name in finding.first}
+                second = {name: next(streams[name]) for name in finding.second}
                 corners = [point, point | first | second, point | first, point | second]
                 a, b, c, d = (evaluate({name: arb(x) for name, x in corner.items()}) for corner in corners)
                 if exceeds(a * b, c * d) is not None:
@@ -88,6 +98,7 @@ def _from_formula(measure: Measure, finding: Finding) -> Counterexample | None:
 def _verdict(
     statement: str, measure: Measure, groups: Sequence[Names], separations: Iterable[Separation]
 ) -> Verdict:
+    """Decide whether the measure has the conditional independence that each separation asks for."""
     source = source_of(measure)
     if not any(missing_edges([source.variables], groups)):
         return Verdict(
@@ -98,20 +109,21 @@ def _verdict(
         )
     whole = len(source.variables) <= _MOST_VARIABLES_WHOLE
     factors_fit = source.knows_graph and not any(missing_edges(source.groups(), groups))
-    found, undecided = [], None
+    examined, undecided = [], None
     for finding in findings(source, separations, whole=whole) if whole or not factors_fit else ():
         if finding.holds is False:
             method = f"For {_sets(finding)}, f_C f_ABC (left) differs from f_AC f_BC (right), against Definition 2.1."
             return Verdict(statement, False, method, counterexample=_from_marginals(measure, finding))
         if finding.holds is None and undecided is None:
-            if finding.first and (example := _from_formula(measure, finding)):
+            example = _from_formula(measure, finding) if finding.first else None
+            if example is not None:
                 method = (
                     f"For {_sets(finding)}, f(a, b, c) f(a', b', c) (left) differs from f(a', b, c) f(a, b', c) "
                     "(right) at points where f is continuous, by ball arithmetic. So A and B are dependent given C."
                 )
                 return Verdict(statement, False, method, counterexample=example)
             undecided = finding
-        found.append(finding)
+        examined.append(finding)
     if undecided:
         method = (
             "That needs a density that is a piecewise polynomial on polyhedra, in a few variables at a time."
@@ -119,22 +131,22 @@ def _verdict(
         return Verdict(
             statement, None, f"No proof or counterexample is found for {_sets(undecided)}. {method}"
         )
-    tested = [finding for finding in found if finding.density]
+    tested = [finding for finding in examined if finding.density]
     method = (
         f"Definition 2.1 holds as an identity of piecewise polynomials across {len(tested)} separation(s)"
     )
     if not tested:
         method = "No factor of the density crosses a separation, so Example 2.2 applies to each"
-    elif len(tested) < len(found):
+    elif len(tested) < len(examined):
         method += ", and no factor of the density crosses the others"
 
     def certificate() -> dict[str, Any]:
-        own = symbols_of(measure)
+        symbols = symbols_of(measure)
         return {
-            "groups": [tuple(map(own.get, group)) for group in source.groups()],
+            "groups": [tuple(map(symbols.get, group)) for group in source.groups()],
             "separations": [
                 (
-                    *(tuple(map(own.get, names)) for names in finding[:3]),
+                    *(tuple(map(symbols.get, names)) for names in finding[:3]),
                     measure.marginal(list(finding.first + finding.second + finding.given)).density(),
                 )
                 for finding in tested
@@ -145,7 +157,11 @@ def _verdict(
 
 
 def markov_property(measure: Measure, graph: GraphLike | None = None) -> Verdict:
-    """Section 2.2: the graph, by default the measure's own, is a graphical model of the measure.
+    """Check that a graph is a graphical model of the measure, as in section 2.2.
+
+    Args:
+        measure: The measure to check.
+        graph: A networkx graph, or groups of variables that interact. By default it is the measure's own.
 
     >>> import exactchristoffel as ec
     >>> ordered = ec.measure("x y z", support="0 <= x <= y <= z <= 1")
@@ -163,9 +179,14 @@ def markov_property(measure: Measure, graph: GraphLike | None = None) -> Verdict
 def factorization(
     measure: Measure, graph: GraphLike | None = None, *, order: NameList | None = None
 ) -> Verdict:
-    """Equation (6): the density times the separators' marginals is the product of the cliques' marginals.
+    """Check (6): the density times the separators' marginals is the product of the cliques' marginals.
 
     That holds just if the variables on the two sides of each edge are independent given its separator.
+
+    Args:
+        measure: The measure to check.
+        graph: A networkx graph, or groups of variables that interact. By default it is the measure's own.
+        order: An elimination order, by which the graph is made chordal.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.factorization(ec.measure("x y z", support="0 <= x <= y <= z <= 1")).holds

@@ -14,9 +14,10 @@ from ..printing.explanation import Explanation, Heading, Paragraph, Value
 from ..reading.containers import sequence
 from ..reading.expressions import read_number
 from ..reading.numbers import natural
+from ..reading.types import Number
 
 _CONFIRMING = 4
-"""Further terms that a formula must predict, for each parity."""
+"""A formula must predict this many further terms, for each parity."""
 _MOST_FITTED = 30
 _MOST_TERMS = 24
 _N = sympy.Symbol("n")
@@ -42,14 +43,18 @@ class Guess(Explanation):
             yield Heading("No guess")
             yield f"No rational or hypergeometric formula, by parity or not, is confirmed on {fitted}."
         else:
-            yield from (Heading("A guess, not a proof"), Value("value", self.formula))
+            yield Heading("A guess, not a proof")
+            yield Value("value", self.formula)
             if self.formula.has(sympy.RisingFactorial):
                 yield "A rising factorial, in print with its k raised in brackets, is a (a + 1) ... (a + k - 1)."
             yield f"It is fitted on {fitted} and confirmed on {confirmed}."
 
 
 def _rational(values: Sequence[fmpq], unknowns: int) -> sympy.Expr | None:
-    """A rational function of k with so many unknowns that gives the values at k = 0, 1, ..., and has no later pole."""
+    """Return a rational function of k that gives the values at k = 0, 1, ..., or None.
+
+    It is fitted with so many unknown coefficients, and has no pole at a natural number.
+    """
     for top_size in range(unknowns, 0, -1):
         rows = [
             [*(k**i for i in range(top_size)), *(-value * k**i for i in range(unknowns - top_size + 1))]
@@ -66,7 +71,7 @@ def _rational(values: Sequence[fmpq], unknowns: int) -> sympy.Expr | None:
 
 
 def _product(ratio: sympy.Expr) -> sympy.Expr:
-    """The product of the ratio over 0, ..., k - 1."""
+    """Return the product of the ratio over 0, ..., k - 1."""
     top, bottom, telescoping = (
         poly.as_expr() for poly in gosper_normal(*sympy.fraction(sympy.cancel(ratio)), _K)
     )
@@ -92,20 +97,26 @@ def _product(ratio: sympy.Expr) -> sympy.Expr:
 
 
 def _fit(values: Sequence[fmpq], used: int, k: sympy.Expr) -> sympy.Expr | None:
-    """From the first `used` values, if it gives all the others too."""
-    if (formula := _rational(values, used)) is not None:
+    """Return a formula in k that is fitted on the first `used` values and gives all the others too, or None."""
+    formula = _rational(values, used)
+    if formula is not None:
         return sympy.factor(formula.subs(_K, k))
+    # A term is hypergeometric if the ratio of neighbours is rational. Ratios start after the last zero.
     skipped = max((i + 1 for i, value in enumerate(values) if not value), default=0)
+    if used <= skipped + 1:
+        return None
     ratios = [b / a for a, b in pairwise(values[skipped:])]
-    if used > skipped + 1 and (ratio := _rational(ratios, used - skipped - 1)) is not None:
-        formula = to_sympy(values[skipped]) * _product(ratio).subs(_K, _K - skipped)
-        if all(formula.subs(_K, i).doit() == to_sympy(value) for i, value in enumerate(values)):
-            return sympy.powsimp(formula.subs(_K, k), combine="exp")
+    ratio = _rational(ratios, used - skipped - 1)
+    if ratio is None:
+        return None
+    formula = to_sympy(values[skipped]) * _product(ratio).subs(_K, _K - skipped)
+    if all(formula.subs(_K, i).doit() == to_sympy(value) for i, value in enumerate(values)):
+        return sympy.powsimp(formula.subs(_K, k), combine="exp")
     return None
 
 
 def _search(values: Sequence[fmpq], start: int) -> Guess | None:
-    """The formula that is fitted on the fewest terms."""
+    """Return the guess that is fitted on the fewest terms, or None if no formula is confirmed."""
     for size in range(1, _MOST_FITTED + 1):
         formula = _fit(values, size, _N - start) if size + _CONFIRMING <= len(values) else None
         if formula is None and size % 2 == 0 and size + 2 * _CONFIRMING <= len(values):
@@ -123,12 +134,14 @@ def _search(values: Sequence[fmpq], start: int) -> Guess | None:
 
 
 def guess(
-    values: Callable[[int], object] | Sequence[object], start: object = 0, *, terms: object = None
+    values: Callable[[int], Number] | Iterable[Number], start: int = 0, *, terms: int | None = None
 ) -> Guess:
-    """A closed form for exact rationals at n = start, start + 1, ..., such as values of equation (1) at one point.
+    """Guess a closed form for exact rationals at n = start, start + 1, ..., such as values of Λ_n at one point.
 
-    `values` is a list, or a function of n that is called until a formula is confirmed, at most `terms` times
-    (by default 24). Of a list, the first `terms` are used.
+    Args:
+        values: A list, or a function of n that is called until a formula is confirmed.
+        start: The n of the first value.
+        terms: The most values to use. By default these are the whole list, or 24 values of a function.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.guess(lambda n: ec.christoffel(ec.legendre("x"), n)(1)).formula
@@ -145,8 +158,9 @@ def guess(
         known.append(read_number(value, f"the value at n = {n}"))
         # A short run of terms can mislead, so no formula is taken before there are enough for both parities.
         due = callable(values) and len(known) >= 2 * _CONFIRMING + 2 and len(known) % 2 == 0
-        if due and (found := _search(known, first)):
-            return found
+        result = _search(known, first) if due else None
+        if result is not None:
+            return result
     if len(known) <= _CONFIRMING:
         raise ChristoffelError(f"a guess needs at least {_CONFIRMING + 1} values, not {len(known)}")
     everything = range(first, first + len(known))

@@ -1,6 +1,6 @@
-"""The identities for product measures."""
+"""The identities for a product measure: Λ_⊗n(x) = ∏_i Λ_n(x_i) = Γ_n(x), by Propositions 3.2 and 4.3."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..algebra.names import check_distinct
@@ -31,19 +31,30 @@ def _factors(function: ChristoffelFunction) -> dict[str, Any]:
 def _mismatch(
     statement: str, label: str, left: ChristoffelFunction, others: Mapping[str, ChristoffelFunction]
 ) -> Verdict | None:
+    """Return a refutation if `left` differs from one of the others, plain or regularized, or else None."""
     for name, form in ((label, lambda f: f), (f"The regularized {label}", ChristoffelFunction.regularized)):
         sides = {other: Side.read(form(function)) for other, function in others.items()}
-        if (failure := refutation(statement, Side.read(form(left)), name, sides)) is not None:
+        failure = refutation(statement, Side.read(form(left)), name, sides)
+        if failure is not None:
             return failure
     return None
 
 
 def product_formula(
-    measure: Measure, n: Degree, groups: object = None, *, basis: BasisLike = "coordinatewise"
+    measure: Measure,
+    n: Degree,
+    groups: Iterable[NameList] | None = None,
+    *,
+    basis: BasisLike = "coordinatewise",
 ) -> Verdict:
-    """Proposition 3.2: Λ_⊗n is the product of the one-variable polynomials, plain and regularized.
+    """Check Proposition 3.2: Λ_⊗n is the product of the one-variable polynomials, plain and regularized.
 
-    With `groups` of variables it is equation (2): the product of the polynomials of those groups.
+    Args:
+        measure: The measure to check.
+        n: The degree, or a degree for each variable.
+        groups: Disjoint groups of variables. With them the statement is equation (2), whose product has the
+            polynomial of each group.
+        basis: The basis, as `christoffel` takes it.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.product_formula(ec.product(ec.ball("x y"), ec.legendre("z")), 2, ["x y", "z"]).holds
@@ -58,7 +69,8 @@ def product_formula(
         raise ChristoffelError("equation (2) needs at least two groups of variables")
     statement = f"{'Proposition 3.2' if groups is None else 'Equation (2)'} {variant_of(joint).basis.label}"
     others = {"the product of the marginals' polynomials": split}
-    if (failure := _mismatch(statement, "Λ", by_dense_route(joint), others)) is not None:
+    failure = _mismatch(statement, "Λ", by_dense_route(joint), others)
+    if failure is not None:
         return failure
     method = "As an identity of polynomials, plain and regularized, from the inverse of the full joint moment matrix."
     return Verdict(statement, True, method, lambda: _factors(split))
@@ -73,10 +85,18 @@ def product_identity(
     order: NameList | None = None,
     joint: bool | None = None,
 ) -> Verdict:
-    """Proposition 4.3: Γ_n is Λ_⊗n and the product of the one-variable polynomials, plain and regularized.
+    """Check Proposition 4.3: Γ_n is Λ_⊗n and the product of the one-variable polynomials.
 
-    The graph is taken as it is, unchecked. Λ_⊗n comes from the inverse of the full joint matrix if `joint`
-    is True, and by default if that is small. Otherwise the proof goes clique by clique.
+    Both the plain and the regularized functions are compared.
+
+    Args:
+        measure: The measure to check.
+        n: The degree, or a degree for each variable.
+        graph: The graph of Γ_n, which is taken unchecked. By default it is the measure's own.
+        basis: The basis, as `rational_christoffel` takes it.
+        order: An elimination order, by which the graph is made chordal.
+        joint: Whether Λ_⊗n comes from the inverse of the full joint matrix, as it does by default if that is
+            small. Otherwise the proof goes clique by clique.
 
     >>> import exactchristoffel as ec
     >>> cube = ec.measure("x y z", support=["0 <= x <= 1", "0 <= y <= 1", "0 <= z <= 1"])
@@ -85,10 +105,8 @@ def product_identity(
     """
     gamma = rational_christoffel(measure, n, basis, graph, order=order, assume_markov=True)
     singles = rational_christoffel(measure, n, basis, [], assume_markov=True)
-    statement, product = (
-        f"Proposition 4.3 {variant_of(gamma).basis.label}",
-        "the product of the one-variable polynomials",
-    )
+    statement = f"Proposition 4.3 {variant_of(gamma).basis.label}"
+    product = "the product of the one-variable polynomials"
     if joint not in (None, True, False):
         raise ChristoffelError(f"joint must be True, False or None, not {joint!r}")
     if joint is None:
@@ -103,9 +121,8 @@ def product_identity(
             **others,
         }
     label = "Ψ_n" if gamma.basis == "total" else "Γ_n"
-    if (
-        failure := _mismatch(statement, label, gamma if joint else by_dense_route(gamma), others)
-    ) is not None:
+    failure = _mismatch(statement, label, gamma if joint else by_dense_route(gamma), others)
+    if failure is not None:
         return failure
     if joint:
         method = f"As identities of polynomials, plain and regularized, with {' and '.join(others)}."

@@ -1,4 +1,8 @@
-"""Inequalities for all x, by semidefinite certificates."""
+"""Inequalities that hold for all x, by semidefinite certificates.
+
+If right - left = [x]' P [x] with a positive semidefinite matrix P, then left ≤ right everywhere. Where there is
+no such P, a counterexample is sought, and then the sign of the difference is analysed exactly.
+"""
 
 from __future__ import annotations
 
@@ -30,8 +34,8 @@ from ..linalg.gram import Gram
 from ..linalg.matrices import Rows, has_parameters, times
 from ..measures.measure import Measure, source_of, symbols_of
 from ..reading.numbers import natural
-from ..reading.types import BasisLike, Degree
-from .comparison import Side, checked_claim, counterexample, near_mean
+from ..reading.types import BasisLike, Degree, NameList
+from .comparison import FunctionLike, Side, checked_claim, counterexample, near_mean
 from .verdict import Verdict, combined
 
 Monomial = frozenset[tuple[str, int]]
@@ -41,31 +45,35 @@ _PARAMETER_VALUES = [fmpq(p, q) for p, q in ((1, 2), (1, 1), (-1, 2), (2, 1), (1
 
 
 class _Form(NamedTuple):
-    """[x]' W [x], where W is the entries over the denominator, and [x] may be averaged over a box."""
+    """The quadratic form [x]' W [x], where W is the entries over the denominator.
+
+    The vector [x] is averaged over a box of the given side.
+    """
 
     entries: Mapping[tuple[Monomial, Monomial], Scalar]
     denominator: Scalar
     side: Scalar | None = None
-    """None for a constant, which no averaging changes."""
+    """This is None for a constant, which no averaging changes."""
     gram: Gram | None = None
 
     @staticmethod
     def read(value: object) -> _Form | None:
+        """Return a number or a Christoffel polynomial as a form, and None for anything else."""
         if not isinstance(value, ChristoffelFunction):
             quotient = Side.read(value).quotient
             return None if quotient.names else _Form({(frozenset(), frozenset()): quotient({})}, 1)
         if len(variant_of(value).polynomials) > 1 or variant_of(value).estimate:
             return None
         variant_of(value).refuse_irrational_factor("a comparison")
-        (factor,) = variant_of(value).polynomials.values()
+        (polynomial,) = variant_of(value).polynomials.values()
         basis = [
-            frozenset((name, k) for name, k in zip(factor.variables, e) if k)
-            for e in factor.definite_matrix.exponents
+            frozenset((name, k) for name, k in zip(polynomial.variables, exponent) if k)
+            for exponent in polynomial.definite_matrix.exponents
         ]
-        rows, denominator, _ = linalg.inverse(factor.definite_matrix)
+        rows, denominator, _ = linalg.inverse(polynomial.definite_matrix)
         top, bottom = (poly.scalar() for poly in variant_of(value).scale.expanded("the constant factor"))
         entries = {(a, b): entry * top for a, row in zip(basis, rows) for b, entry in zip(basis, row)}
-        return _Form(entries, denominator * bottom, variant_of(value).side, factor.definite_matrix)
+        return _Form(entries, denominator * bottom, variant_of(value).side, polynomial.definite_matrix)
 
 
 def _scaled(rows: Rows, factor: Scalar) -> list[list[Scalar]]:
@@ -73,7 +81,7 @@ def _scaled(rows: Rows, factor: Scalar) -> list[list[Scalar]]:
 
 
 def _semidefinite(left: object, right: object) -> Verdict | None:
-    """A proof that the difference of the two matrices is positive semidefinite."""
+    """Return a proof that the difference of the two sides' matrices is positive semidefinite, or None."""
     small, large = _Form.read(left), _Form.read(right)
     if not small or not large or (None not in (small.side, large.side) and small.side != large.side):
         return None
@@ -87,7 +95,8 @@ def _semidefinite(left: object, right: object) -> Verdict | None:
         ]
         for a in basis
     ]
-    if not (symbolic := has_parameters([*gap, [denominator]])):
+    symbolic = has_parameters([*gap, [denominator]])
+    if not symbolic:
         gap, denominator = _scaled(gap, fmpq(1) / denominator), 1
     gram, method = large.gram, "The difference is [x]' P [x], where P is positive semidefinite"
     if (
@@ -101,17 +110,17 @@ def _semidefinite(left: object, right: object) -> Verdict | None:
     else:
         return None
     symbols = {
-        n: s
+        name: symbol
         for side in (right, left)
         if isinstance(side, ChristoffelFunction)
-        for n, s in variant_of(side).symbols.items()
+        for name, symbol in variant_of(side).symbols.items()
     }
 
     def matrix(rows: Rows, below: Scalar) -> sympy.Matrix:
         return sympy.Matrix([[Quotient.value(entry, below, symbols) for entry in row] for row in rows])
 
     def certificate() -> dict[str, Any]:
-        monomials = tuple(sympy.Mul(*(symbols[name] ** k for name, k in own)) for own in basis)
+        monomials = tuple(sympy.Mul(*(symbols[name] ** k for name, k in powers)) for powers in basis)
         moments = {"M": matrix(gram.rows(), gram.mass)} if gram else {}
         return {"basis": monomials, "P": matrix(gap, denominator), **moments}
 
@@ -119,7 +128,10 @@ def _semidefinite(left: object, right: object) -> Verdict | None:
 
 
 def _along_the_tree(left: object, right: object) -> Verdict | None:
-    """Γ is the first clique's polynomial times each other's over its separator's."""
+    """Return a proof that Γ is at least the left side, clique by clique, or None.
+
+    Γ is the first clique's polynomial, times each other clique's over that of its separator.
+    """
     if (
         not isinstance(right, ChristoffelFunction)
         or len(right.tree.cliques) == 1
@@ -128,8 +140,14 @@ def _along_the_tree(left: object, right: object) -> Verdict | None:
         return None
     tree, parts = variant_of(right).tree, {}
     for clique, separator in zip(tree.cliques, (None, *tree.separators)):
-        below = left if separator is None else right.factor(separator) if separator else 1
-        if (proof := _semidefinite(below, right.factor(clique))) is None:
+        if separator is None:
+            below = left
+        elif separator:
+            below = right.factor(separator)
+        else:
+            below = 1
+        proof = _semidefinite(below, right.factor(clique))
+        if proof is None:
             return None
         parts[braces(clique)] = proof
     method = (
@@ -140,15 +158,13 @@ def _along_the_tree(left: object, right: object) -> Verdict | None:
 
 
 def _epsilons(*sides: object) -> set[str]:
-    return {
-        name
-        for side in sides
-        if isinstance(side, ChristoffelFunction) and (name := variant_of(side).epsilon_name)
-    }
+    """Return the names that stand for ε in the sides, and so are never negative."""
+    names = (variant_of(side).epsilon_name for side in sides if isinstance(side, ChristoffelFunction))
+    return {name for name in names if name}
 
 
 def _admissible(functions: list[ChristoffelFunction]) -> tuple[Point, list[Measure]] | None:
-    """Simple values of the parameters that give measures, and those measures."""
+    """Return simple values of the parameters that give measures, with those measures, or None."""
     names = list(dict.fromkeys(name for f in functions for name in variant_of(f).parameters))
     for first, others in choices(_PARAMETER_VALUES, repeat=2):
         values = dict.fromkeys(names, others) | dict.fromkeys(names[:1], first)
@@ -158,7 +174,7 @@ def _admissible(functions: list[ChristoffelFunction]) -> tuple[Point, list[Measu
 
 
 def _candidates(names: list[str], measures: list[Measure], hint: Point | None) -> Iterator[Point]:
-    """Near a hint, or else near the measures and then farther out."""
+    """Yield points near the hint or, without one, near the measures and then farther out."""
     generator = random.Random(0)
     streams: dict[str, Iterator[fmpq]] = {}
     for measure in measures:
@@ -176,11 +192,13 @@ def _candidates(names: list[str], measures: list[Measure], hint: Point | None) -
 
 
 def _exceeding_point(left: object, right: object, hint: Point | None = None) -> Verdict | None:
+    """Return a refutation by a point where the left side is larger, or None if none is found."""
     sides = Side.read(left), Side.read(right)
     functions = [side for side in (left, right) if isinstance(side, ChristoffelFunction)]
-    if (found := _admissible(functions)) is None:
+    admissible = _admissible(functions)
+    if admissible is None:
         return None
-    values, measures = found
+    values, measures = admissible
     epsilons = _epsilons(left, right)
     names = [name for name in {**sides[0].symbols, **sides[1].symbols} if name not in values]
     for candidate in _candidates(names, measures, hint):
@@ -193,6 +211,7 @@ def _exceeding_point(left: object, right: object, hint: Point | None = None) -> 
 
 
 def _by_sign(left: object, right: object) -> Verdict | None:
+    """Decide the inequality by an exact analysis of the sign of the difference, or return None."""
     first, second = Side.read(left), Side.read(right)
     domain = SPACE.union(*(interval(name, fmpq(0), None) for name in _epsilons(left, right)))
     with suppress(LimitError):
@@ -213,8 +232,12 @@ def _by_sign(left: object, right: object) -> Verdict | None:
     return None
 
 
-def at_most(left: object, right: object) -> Verdict:
-    """Whether one function such as (19), expression or number is at most another at every real point.
+def at_most(left: FunctionLike, right: FunctionLike) -> Verdict:
+    """Check that one side is at most another at every real point.
+
+    Args:
+        left: The smaller side: a function, a sympy expression, text or a number.
+        right: The larger side.
 
     >>> import exactchristoffel as ec
     >>> mu = ec.legendre("x y")
@@ -223,13 +246,19 @@ def at_most(left: object, right: object) -> Verdict:
     """
     check_comparable(left, right)
     for route in (_semidefinite, _along_the_tree, _exceeding_point, _by_sign):
-        if (verdict := route(left, right)) is not None:
+        verdict = route(left, right)
+        if verdict is not None:
             return verdict
     return Verdict(_STATEMENT, None, "Neither a certificate nor a counterexample is found.")
 
 
-def degree_bounds(measure: Measure, n: Degree, *, claim: object = None) -> Verdict:
-    """Remark 3.3: Λ_n ≤ Λ_⊗n ≤ Λ_nd for all x. `claim` takes the place of Λ_⊗n.
+def degree_bounds(measure: Measure, n: int | str, *, claim: FunctionLike | None = None) -> Verdict:
+    """Check Remark 3.3: Λ_n ≤ Λ_⊗n ≤ Λ_nd for all x.
+
+    Args:
+        measure: The measure to check, in d variables.
+        n: The degree.
+        claim: A function or an expression that takes the place of Λ_⊗n.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.degree_bounds(ec.ball("x y"), 2).holds
@@ -248,9 +277,15 @@ def degree_bounds(measure: Measure, n: Degree, *, claim: object = None) -> Verdi
 
 
 def lower_bound(
-    measure: Measure, n: Degree, basis: BasisLike = "coordinatewise", *, claim: object = None
+    measure: Measure, n: Degree, basis: BasisLike = "coordinatewise", *, claim: FunctionLike | None = None
 ) -> Verdict:
-    """Lemma 3.8: 1 ≤ Λ_⊗n for all x. `claim` takes the place of Λ_⊗n, and may be a Γ_n or a Ψ_n.
+    """Check Lemma 3.8: 1 ≤ Λ_⊗n for all x.
+
+    Args:
+        measure: The measure to check.
+        n: The degree, or a degree for each variable.
+        basis: The basis, as `christoffel` takes it.
+        claim: A function or an expression that takes the place of Λ_⊗n. It may be a Γ_n or a Ψ_n.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.lower_bound(ec.chebyshev("x"), 3).holds
@@ -266,12 +301,19 @@ def lower_bound(
 def marginal_bound(
     measure: Measure,
     n: Degree,
-    variables: object,
+    variables: NameList,
     basis: BasisLike = "coordinatewise",
     *,
-    claim: object = None,
+    claim: FunctionLike | None = None,
 ) -> Verdict:
-    """Lemma 3.9: the polynomial of the marginal on `variables` is at most Λ_⊗n, or `claim`, for all x.
+    """Check Lemma 3.9: the polynomial of a marginal is at most Λ_⊗n for all x.
+
+    Args:
+        measure: The measure to check.
+        n: The degree, or a degree for each variable.
+        variables: The variables of the marginal.
+        basis: The basis, as `christoffel` takes it.
+        claim: A function or an expression that takes the place of Λ_⊗n.
 
     >>> import exactchristoffel as ec
     >>> ec.verify.marginal_bound(ec.measure("x y", "abs(x) <= abs(y) <= 1"), 2, "y").holds

@@ -15,9 +15,10 @@ from ..graphs.junction_tree import JunctionTree, braces
 from ..measures.measure import Measure, source_of
 from ..reading.arguments import read_point
 from ..reading.numbers import natural
-from ..reading.types import Degree, GraphLike, NameList
+from ..reading.types import GraphLike, NameList, PointLike
 from ..settings import progress
-from .bounds import NotApplicableError, inside_bound, outside_bound
+from .bounds import inside_bound, outside_bound
+from .constants import NotApplicableError
 from .equivalence import definitions, reproducing_property, variational_problem
 from .graphical import factorization, markov_property
 from .identities import product_formula, product_identity
@@ -29,6 +30,7 @@ _MOST_ROWS_SURVEYED_WITH_PARAMETERS = 27
 
 
 def _attempt(name: str, check: Callable[[], Verdict]) -> Verdict:
+    """Run a check, and turn a refusal into a verdict that is not decided."""
     try:
         return check()
     except NotApplicableError:
@@ -38,6 +40,8 @@ def _attempt(name: str, check: Callable[[], Verdict]) -> Verdict:
 
 
 class _Survey:
+    """The checks for one measure and one degree, each on the joint measure if that is small enough."""
+
     def __init__(self, measure: Measure, n: int, tree: JunctionTree[str]) -> None:
         self.measure, self.n, self.tree, self.variables = measure, n, tree, source_of(measure).variables
         self.most = _MOST_ROWS_SURVEYED_WITH_PARAMETERS if measure.parameters else _MOST_ROWS_SURVEYED
@@ -46,6 +50,7 @@ class _Survey:
     def joint_or_cliques(
         self, name: str, check: Callable[[Measure, int], Verdict], *, small: bool
     ) -> Verdict:
+        """Run a check on the joint measure or, if that is large or undecided, on the marginal of each clique."""
         name = f"{name} at n = {self.n}"
         if small or len(self.tree.cliques) == 1:
             joint = _attempt(name, partial(check, self.measure, self.n))
@@ -62,15 +67,16 @@ class _Survey:
         return combined(f"{name}, clique by clique", parts, method)
 
     def marginal_bounds(self, measure: Measure, n: int) -> Verdict:
-        """For the largest marginals, from which the others follow by the same lemma."""
+        """Check Lemma 3.9 for the largest marginals, from which the others follow by the same lemma."""
         names = source_of(measure).variables
-        subsets = [tuple(other for other in names if other != name) for name in names if len(names) > 1] or [
-            names
-        ]
+        subsets = [names]
+        if len(names) > 1:
+            subsets = [tuple(other for other in names if other != name) for name in names]
         parts = {braces(subset): marginal_bound(measure, n, list(subset)) for subset in subsets}
         return combined("", parts, f"For each D that lacks one variable: {next(iter(parts.values())).method}")
 
     def polynomials(self) -> Iterator[Verdict]:
+        """Yield the verdicts on the statements about Christoffel polynomials that hold for every measure."""
         d = len(self.variables)
         yield self.joint_or_cliques("Definition 3.1", definitions, small=self.small)
         yield self.joint_or_cliques("The reproducing property", reproducing_property, small=self.small)
@@ -81,6 +87,7 @@ class _Survey:
             yield self.joint_or_cliques("Lemma 3.9", self.marginal_bounds, small=self.small)
 
     def bounds(self, point: Point) -> list[Verdict]:
+        """Return the verdict on whichever of Theorems 2.6 and 2.7 applies at a point."""
         verdicts, reasons = [], []
         for name, check in (("Theorem 2.6", outside_bound), ("Theorem 2.7", inside_bound)):
             try:
@@ -92,7 +99,7 @@ class _Survey:
         ]
 
     def products(self, graph: GraphLike | None, order: NameList | None) -> Iterator[Verdict]:
-        """Only where the measure is proved to be a product."""
+        """Yield the verdicts on the identities for products, if the measure is proved to be one."""
         source = source_of(self.measure)
         groups: list[Names] = components(self.variables, source.groups()) if source.knows_graph else []
         if len(self.variables) > 1 and markov_property(self.measure, []):
@@ -105,13 +112,20 @@ class _Survey:
 
 def all_statements(
     measure: Measure,
-    n: Degree = 2,
+    n: int | str = 2,
     graph: GraphLike | None = None,
     *,
     order: NameList | None = None,
-    point: object = None,
+    point: PointLike | None = None,
 ) -> Report:
-    """The statements of sections 2 to 4 whose hypotheses the measure meets, with Theorem 2.6 or 2.7 at a `point`.
+    """Check each statement of sections 2 to 4 whose hypotheses the measure meets.
+
+    Args:
+        measure: The measure to check.
+        n: The degree.
+        graph: The graph whose Markov property is checked. By default it is the measure's own.
+        order: An elimination order, by which the graph is made chordal.
+        point: A point at which Theorem 2.6 or 2.7 is checked too.
 
     >>> import exactchristoffel as ec
     >>> [verdict.status for verdict in ec.verify.all_statements(ec.ball("x y"), 1, graph=[])[:3]]

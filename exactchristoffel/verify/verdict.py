@@ -1,4 +1,4 @@
-"""The result of a check."""
+"""The result of a check: a statement is proved, refuted or not decided."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -66,11 +66,15 @@ class Verdict(Explanation):
                 yield "At " + ", ".join(
                     f"{symbol} = {expression_text(value)}" for symbol, value in point.items()
                 )
-            yield from (Value("left", left), Value("right", right))
+            yield Value("left", left)
+            yield Value("right", right)
 
 
 def combined(statement: str, parts: Mapping[str, Verdict], method: str) -> Verdict:
-    """All the parts together. Its certificate holds theirs, by their labels."""
+    """Return the verdict that all the parts hold. Its certificate holds theirs, by their labels.
+
+    If a part is refuted, or else if one is not decided, the verdict is that part's.
+    """
     for failure in (False, None):
         for label, part in parts.items():
             if part.holds is failure:
@@ -94,8 +98,11 @@ class Report(Explanation, Sequence[Verdict]):
 
     @property
     def holds(self) -> bool | None:
-        """False if one is refuted, or else None if one is not decided."""
-        return next((state for state in (False, None) if any(v.holds is state for v in self)), True)
+        """This is False if a verdict is refuted, or else None if one is not decided, and otherwise True."""
+        states = {verdict.holds for verdict in self}
+        if False in states:
+            return False
+        return None if None in states else True
 
     def __getitem__(self, index: Any) -> Any:
         return self._verdicts[index]
