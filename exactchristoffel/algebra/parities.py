@@ -1,6 +1,6 @@
 """Vectors over GF(2), and the signs that follow from the parities of factors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from .polynomial import ONE, ZERO, Poly
 
@@ -15,7 +15,7 @@ def reduced_mask(mask: int, span: Iterable[int]) -> int:
     return mask
 
 
-def known_sign(poly: Poly, positive: Sequence[Poly]) -> int | None:
+def known_sign(poly: Poly, positive: Iterable[Poly]) -> int | None:
     """Return the sign of `poly` where the given polynomials are all positive, or None if it is not evident.
 
     It is evident if `poly` is a product of some of them, up to a constant and squares. Modulo squares a
@@ -33,9 +33,9 @@ def known_sign(poly: Poly, positive: Sequence[Poly]) -> int | None:
 
     span: list[int] = []
     remainder = parity(poly)
-    for value in positive:
-        if remainder <= 1:  # Only the sign is left.
-            break
+    values = iter(positive)
+    # The next value may be costly to make, so it is asked for only while more than the sign is left.
+    while remainder > 1 and (value := next(values, None)) is not None:
         if value == ZERO:
             continue
         vector = reduced_mask(parity(value), span)

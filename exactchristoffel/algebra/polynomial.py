@@ -48,14 +48,14 @@ class Poly:
     @staticmethod
     def from_terms(names: Sequence[str], terms: Mapping[Exponent, Scalar]) -> Poly:
         """Return the sum of coefficient * names^exponent. Coefficients may be polynomials in other names."""
-        inner = sorted({name for value in terms.values() if isinstance(value, Poly) for name in value.names})
         if any(isinstance(value, Poly) for value in terms.values()):
-            terms = {
-                exponent + rest: coefficient
+            inner = {name for value in terms.values() for name in Poly.of(value).degrees}
+            every = tuple(sorted({*names, *inner}))
+            parts = (
+                Poly.of(value).raw_in(every) * Poly.from_terms(names, {exponent: 1}).raw_in(every)
                 for exponent, value in terms.items()
-                for rest, coefficient in Poly.of(value).terms(inner).items()
-            }
-        names = (*names, *inner)
+            )
+            return Poly(every, in_pairs(add, parts, ring(len(every)).constant(0)))
         order = sorted(range(len(names)), key=names.__getitem__)
         ordered = {tuple(exponent[i] for i in order): value for exponent, value in terms.items() if value}
         return Poly(tuple(names[i] for i in order), ring(len(names)).from_dict(ordered))
@@ -282,14 +282,37 @@ def monomial(powers: Mapping[str, int]) -> Poly:
     return Poly.from_terms(tuple(powers), {tuple(powers.values()): fmpq(1)})
 
 
+def divide_out(polys: Sequence[fmpq_mpoly]) -> tuple[list[fmpq_mpoly], fmpq_mpoly]:
+    """Return polynomials of one FLINT ring over their monic greatest common divisor, and that divisor."""
+    nonzero = sorted((i for i, poly in enumerate(polys) if not poly.is_zero()), key=lambda i: len(polys[i]))
+    divisor, quotients = polys[0].context().constant(0), list(polys)
+    for count, i in enumerate(nonzero):
+        # Most polynomials leave the divisor as it is, which a division shows much sooner than a gcd.
+        if count > 0:
+            quotients[i], remainder = divmod(polys[i], divisor)
+            if remainder.is_zero():
+                continue
+        smaller = divisor.gcd(polys[i])
+        if smaller.is_one():
+            return list(polys), smaller
+        surplus, divisor = divisor / smaller, smaller
+        for earlier in nonzero[:count]:
+            quotients[earlier] *= surplus
+        quotients[i] = polys[i] / divisor
+    return quotients, divisor
+
+
+def without_common_factor(polys: Iterable[Scalar]) -> tuple[list[Poly], Poly]:
+    """Return the polynomials over their monic greatest common divisor, and that divisor."""
+    given = [ZERO, *map(Poly.of, polys)]
+    names = tuple(sorted({name for poly in given for name in poly.degrees}))
+    quotients, divisor = divide_out([poly.raw_in(names) for poly in given])
+    return [Poly(names, quotient) for quotient in quotients[1:]], Poly(names, divisor)
+
+
 def gcd_of(polys: Iterable[Poly]) -> Poly:
     """Return the monic greatest common divisor."""
-    divisor = ZERO
-    for poly in polys:
-        divisor = divisor.gcd(poly)
-        if divisor.degree == 0:
-            break
-    return divisor
+    return without_common_factor(polys)[1]
 
 
 def check_product_size(powers: Sequence[tuple[Poly, int]], what: str) -> None:

@@ -9,11 +9,17 @@ Once every p and q is positive, f ≤ level is a polynomial inequality: see rema
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import NamedTuple
 
+from .. import linalg
 from ..algebra.names import Names
-from ..algebra.polynomial import ONE, Poly, Scalar
+from ..algebra.parities import known_sign
+from ..algebra.polynomial import Poly, Scalar
 from ..algebra.quotient import FormalProduct, Quotient
+from ..geometry.cells import SPACE, cell_where
+from ..integration.signs.polynomials import evident_sign
+from .polynomial import ChristoffelPolynomial
 from .variant import Variant
 
 
@@ -25,15 +31,25 @@ class NamedFactor(NamedTuple):
     denominator: Poly
     """It is a polynomial in the parameters alone."""
     power: int
-    positive: bool
-    """The denominator, and so the numerator, is known to be positive wherever there is a measure."""
+    polynomial: ChristoffelPolynomial
 
     def cleared(self) -> NamedFactor:
         """Return the same factor with a positive denominator, so that clearing it cannot flip an inequality."""
-        if self.positive:
-            return self
-        top, bottom = self.numerator * self.denominator, self.denominator**2
-        return self._replace(numerator=top, denominator=bottom, positive=True)
+        known = _sign_of(self.denominator, self.polynomial)
+        multiplier = self.denominator if known is None else known
+        return self._replace(numerator=self.numerator * multiplier, denominator=self.denominator * multiplier)
+
+
+def _sign_of(denominator: Poly, polynomial: ChristoffelPolynomial) -> int | None:
+    """Return the sign that a denominator has at all values of the parameters that give a measure, if it is known."""
+    source = polynomial.source
+    conditions = [*source.conditions, *source.weak_conditions]
+    cell = cell_where(condition for condition in conditions if condition.degree == 1) or SPACE
+    # No factor of the denominator vanishes where there is a measure, so a weak sign is a strict one.
+    signs = [(factor, evident_sign(factor, cell)) for factor, _ in denominator.factors()[1]]
+    evident = [factor * known for factor, known in signs if known]
+    from_matrix = linalg.positive_polynomials(polynomial.definite_matrix)
+    return known_sign(denominator, chain(evident, source.conditions, from_matrix))
 
 
 def factor_powers(variant: Variant) -> dict[Names, int]:
@@ -51,8 +67,7 @@ def named_factors(variant: Variant) -> list[NamedFactor]:
     factors = []
     for names, polynomial in variant.polynomials.items():
         top, bottom = polynomial.formula(variant.side)
-        positive = bottom == ONE or bool(polynomial.sign_of(bottom))
-        factors.append(NamedFactor(names, top, bottom, powers[names], positive))
+        factors.append(NamedFactor(names, top, bottom, powers[names], polynomial))
     return factors
 
 

@@ -190,7 +190,7 @@ def entries_of(matrix: MomentMatrix) -> tuple[Rows, Scalar]:
     """Return the entries over one denominator. The matrix itself can be seen even where it is not definite."""
     polynomial = polynomial_of(matrix)
     if matrix.inverted:
-        return linalg.inverse(polynomial.definite_matrix)[:2]
+        return linalg.inverse(polynomial.definite_matrix)
     return polynomial.moment_matrix.rows(), polynomial.moment_matrix.mass
 
 

@@ -19,8 +19,8 @@ from functools import cached_property
 from .. import linalg
 from ..algebra.averages import averaged_monomials
 from ..algebra.names import Names
-from ..algebra.parities import known_sign
-from ..algebra.polynomial import ONE, Poly, Scalar, gcd_of
+from ..algebra.numbers import sign
+from ..algebra.polynomial import ONE, Poly, Scalar, without_common_factor
 from ..algebra.quotient import Quotient
 from ..measures.source import Source
 from .basis import Basis
@@ -72,22 +72,19 @@ class ChristoffelPolynomial:
                 self.definite_matrix, regularized=regularized, route=self.route
             )
             names = (*self.variables, _EPSILON) if regularized else self.variables
-            self._formulas[regularized] = self._in_lowest_terms(coefficients, names)
+            self._formulas[regularized] = _in_lowest_terms(coefficients, names)
         top, bottom = self._formulas[regularized]
         return top.subs({_EPSILON: epsilon}), bottom
 
-    def _in_lowest_terms(self, coefficients: linalg.Coefficients, names: Names) -> tuple[Poly, Poly]:
-        """Cancel common factors, and make the denominator primitive and, if its sign is known, positive."""
-        top, bottom = Poly.from_terms(names, coefficients.numerators), Poly.of(coefficients.denominator)
-        if bottom.degrees:
-            common = gcd_of([bottom, *map(Poly.of, coefficients.numerators.values())])
-            top, bottom = top / common, bottom / common
-        if not bottom.degrees:
-            return top / bottom.constant, ONE
-        unit = bottom.content() * (self.sign_of(bottom) or 1)
-        return top / unit, bottom / unit
 
-    def sign_of(self, denominator: Poly) -> int | None:
-        """Return the sign that a denominator has at all values of the parameters that give a measure, if known."""
-        positive = linalg.inverse(self.definite_matrix, self.route).positive
-        return known_sign(denominator, [*self.source.conditions, *positive])
+def _in_lowest_terms(coefficients: linalg.Coefficients, names: Names) -> tuple[Poly, Poly]:
+    """Cancel common factors, and make the denominator primitive, with a positive lowest term."""
+    numerators, bottom = coefficients.numerators, Poly.of(coefficients.denominator)
+    if bottom.degrees:
+        (bottom, *reduced), _ = without_common_factor([bottom, *numerators.values()])
+        numerators = dict(zip(numerators, reduced))
+    top = Poly.from_terms(names, numerators)
+    if not bottom.degrees:
+        return top / bottom.constant, ONE
+    unit = bottom.content() * sign(bottom.raw.coeffs()[-1])
+    return top / unit, bottom / unit

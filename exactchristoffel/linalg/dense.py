@@ -2,14 +2,14 @@
 
 from flint import fmpq_mat
 
-from ..algebra.polynomial import Poly, Scalar
+from ..algebra.polynomial import Scalar
 from .matrices import Inverse, Rows, has_parameters
-from .parametric import parametric_inverse
+from .parametric.matrix import ParametricMatrix
 
 
 def dense_inverse(rows: Rows, mass: Scalar = 1) -> Inverse:
     """Return the inverse of the matrix rows/mass."""
     if has_parameters([*rows, [mass]]):
-        return parametric_inverse(rows, Poly.of(mass))
+        return ParametricMatrix(rows, mass).inverse
     entries, denominator = (fmpq_mat(rows) / mass).inv().numer_denom()
     return Inverse(entries.tolist(), denominator)

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq
 
 from ..algebra.exponents import translated
-from ..algebra.polynomial import Exponent, Poly, Scalar, gcd_of
+from ..algebra.polynomial import Exponent, Poly, Scalar, without_common_factor
 from .forms import Coefficients
 from .hankel import Packing
 from .matrices import Inverse
+from .parametric.matrix import ParametricMatrix
 from .symmetry import ParityClass, centre_of, parity_classes
 
 if TYPE_CHECKING:
@@ -34,13 +35,14 @@ class Gram:
     def __init__(self, exponents: Sequence[Exponent], table: Mapping[Exponent, Scalar]) -> None:
         self.exponents = tuple(exponents)
         if any(isinstance(value, Poly) for value in table.values()):
-            divisor = gcd_of(map(Poly.of, table.values()))
-            table = {exponent: (Poly.of(value) / divisor).scalar() for exponent, value in table.items()}
+            reduced, _ = without_common_factor(table.values())
+            table = {exponent: value.scalar() for exponent, value in zip(table, reduced)}
         self.parametric = any(isinstance(value, Poly) for value in table.values())
         leading = Poly.of(table[self.exponents[0]]).leading
         self.table = {exponent: value / leading for exponent, value in table.items()}
         self.mass = self.table[self.exponents[0]]
         self.known_coefficients: dict[tuple[bool, Route | None], Coefficients] = {}
+        self.parametric_matrices: dict[bool | None, ParametricMatrix] = {}
         self.known_inverses: dict[Route | None, Inverse] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:

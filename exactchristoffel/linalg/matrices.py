@@ -50,5 +50,3 @@ class Inverse(NamedTuple):
 
     entries: Rows
     denominator: Scalar
-    positive: Sequence[Poly] = ()
-    """Polynomials in the parameters that are positive wherever the matrix is positive definite."""

@@ -3,6 +3,8 @@
     inverse_form        the number v' M⁻¹ v
     coefficients        those of the polynomial [x]' M⁻¹ [x], plain or regularized
     inverse             the matrix M⁻¹
+    bilinear_form       the kernel u' M⁻¹ v
+    orthogonal_vectors  the orthogonal polynomials and their norms
     ball_coefficients   the coefficients in ball arithmetic
 
 Each exact result takes a `route`. By default it follows from the matrix and from `thresholds`. All routes give
@@ -10,15 +12,17 @@ the same result, so a check can force one and compare it with another.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
+from operator import add
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
 
 from ..algebra.numbers import common_denominator
-from ..algebra.polynomial import Exponent, Poly, Scalar, total
+from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, total
 from ..algebra.roots import plainly_contradictory
 from ..parallel import spread
+from ..settings import progress
 from . import thresholds
 from .christoffel_darboux import ChristoffelDarboux
 from .definiteness import is_invertible, is_positive_definite
@@ -26,9 +30,11 @@ from .dense import dense_inverse
 from .forms import Coefficients, form_coefficients
 from .gram import Gram
 from .hankel import Hankel
-from .matrices import Inverse, Rows
+from .matrices import Inverse, Rows, submatrix, times
 from .modular.lifting import solve_column
 from .modular.remainders import modular_inverse
+from .parametric.matrix import ParametricMatrix
+from .parametric.orthogonal import OrthogonalVector
 from .sharing import find_copies, reordered
 from .symmetry import shifted
 
@@ -45,13 +51,34 @@ class Route(Enum):
     CHRISTOFFEL_DARBOUX = "Christoffel-Darboux"
     """The same, but only for the few columns from which the Christoffel-Darboux formula gives the rest."""
 
+    ORTHOGONAL = "orthogonal"
+    """For moments with parameters: orthogonalisation over their rational functions, in lowest terms."""
+
+    INTERPOLATION = "interpolation"
+    """For moments with parameters: the inverse at many of their values modulo primes, interpolated."""
+
+
+_WITH_PARAMETERS = {Route.ORTHOGONAL: False, Route.INTERPOLATION: True}
+
+
+def _parametric(gram: Gram, route: Route | None) -> ParametricMatrix:
+    """Return the matrix with parameters. Neither of its methods uses structure, so either serves as the dense one."""
+    if route not in (None, Route.DENSE, *_WITH_PARAMETERS):
+        raise ValueError(f"the route {route} needs rational moments")
+    interpolate = None if route is None else _WITH_PARAMETERS.get(route)
+    if interpolate not in gram.parametric_matrices:
+        gram.parametric_matrices[interpolate] = ParametricMatrix(
+            gram.rows(), gram.mass, interpolate=interpolate
+        )
+    return gram.parametric_matrices[interpolate]
+
 
 def _is_dense(gram: Gram, route: Route | None) -> bool:
-    """Decide whether the matrix is taken whole, with no use of its structure."""
+    """Decide whether a matrix of rationals is taken whole, with no use of its structure."""
     if route is None:
-        return gram.parametric or len(gram.exponents) < thresholds.LEAST_ROWS_STRUCTURED
-    if gram.parametric and route != Route.DENSE:
-        raise ValueError(f"the route {route.value} needs rational moments")
+        return len(gram.exponents) < thresholds.LEAST_ROWS_STRUCTURED
+    if route in _WITH_PARAMETERS:
+        raise ValueError(f"the route {route} needs moments with parameters")
     return route == Route.DENSE
 
 
@@ -68,7 +95,7 @@ def _route_for(formula: ChristoffelDarboux) -> Route:
 def _integer_inverse(formula: ChristoffelDarboux, route: Route) -> tuple[Rows, fmpz]:
     """Return the inverse of one matrix of integers, as integers over a denominator."""
     if route == Route.DENSE:
-        return dense_inverse(formula.system.matrix.tolist())[:2]
+        return dense_inverse(formula.system.matrix.tolist())
     if route == Route.MODULAR:
         return modular_inverse(formula.system)
     return formula.inverse()
@@ -76,6 +103,8 @@ def _integer_inverse(formula: ChristoffelDarboux, route: Route) -> tuple[Rows, f
 
 def inverse(gram: Gram, route: Route | None = None) -> Inverse:
     """Return M⁻¹, as entries over one denominator."""
+    if gram.parametric:
+        return _parametric(gram, route).inverse
     if _is_dense(gram, route):
         route = Route.DENSE
     if route not in gram.known_inverses:
@@ -107,6 +136,33 @@ def inverse_form(gram: Gram, vector: Sequence[fmpq], route: Route | None = None)
     return total(parts)
 
 
+def bilinear_form(gram: Gram, left: Sequence[Scalar], right: Sequence[Scalar]) -> tuple[Scalar, Scalar]:
+    """Return left' M⁻¹ right as a numerator and a denominator. The two vectors may hold any symbols."""
+    entries, denominator = inverse(gram)
+    return times([left], times(entries, [[entry] for entry in right]))[0][0], denominator
+
+
+def orthogonal_vectors(gram: Gram, route: Route | None = None) -> list[OrthogonalVector]:
+    """Return the result of orthogonalising the basis in its order, with each vector up to a factor."""
+    if gram.parametric:
+        return _parametric(gram, route).orthogonal_vectors
+    rows, vectors = gram.rows(), []
+    for k in progress(range(len(rows)), "orthogonalizing"):
+        # The last column of the inverse of a leading block is orthogonal to the earlier monomials.
+        column = fmpq_mat(submatrix(rows, range(k + 1))).solve(fmpq_mat([[0]] * k + [[1]])).entries()
+        vectors.append(OrthogonalVector(list(map(Poly.of, column)), Poly.of(column[k]), ONE))
+    return vectors
+
+
+def positive_polynomials(gram: Gram) -> Iterator[Poly]:
+    """Yield polynomials in the parameters that are positive wherever M is positive definite, the cheapest first."""
+    for _, numerator, denominator in orthogonal_vectors(gram):
+        yield numerator * denominator
+    entries, common = inverse(gram)
+    for i, row in enumerate(entries):
+        yield Poly.of(row[i] * common)
+
+
 def _class_coefficients(system: Hankel, regularized: bool, route: Route | None) -> Coefficients:
     """Return the coefficients of the form for one parity class."""
     formula = ChristoffelDarboux(system)
@@ -117,10 +173,20 @@ def _class_coefficients(system: Hankel, regularized: bool, route: Route | None) 
     return form_coefficients(system.exponents, *_integer_inverse(formula, route), regularized=regularized)
 
 
+def _parametric_coefficients(gram: Gram, regularized: bool, route: Route | None) -> Coefficients:
+    matrix = _parametric(gram, route)
+    if regularized:
+        return form_coefficients(gram.exponents, *matrix.inverse, regularized=True)
+    sums = [[tuple(map(add, first, second)) for second in gram.exponents] for first in gram.exponents]
+    return Coefficients(*matrix.sums_of_inverse(sums))
+
+
 def _compute_coefficients(gram: Gram, regularized: bool, route: Route | None) -> Coefficients:
     """Add up the forms of the parity classes, and move the sum back from the centre."""
+    if gram.parametric:
+        return _parametric_coefficients(gram, regularized, route)
     if _is_dense(gram, route):
-        return form_coefficients(gram.exponents, *inverse(gram, Route.DENSE)[:2], regularized=regularized)
+        return form_coefficients(gram.exponents, *inverse(gram, Route.DENSE), regularized=regularized)
     tasks = [(system, regularized, route) for system, _ in gram.classes]
     parts = list(spread(_class_coefficients, tasks, "parity classes"))
     weights, denominator = common_denominator(fmpq(gram.classes[0].scale, part.denominator) for part in parts)
@@ -199,10 +265,10 @@ def defect(gram: Gram, *, semidefinite: bool) -> str | None:
     """
     if gram.parametric:
         try:
-            minors = inverse(gram).positive
+            norms = list(_parametric(gram, None).first_norms())
         except ZeroDivisionError:
             return "singular or indefinite"
-        return "indefinite" if plainly_contradictory(minors) else None
+        return "indefinite" if plainly_contradictory(norms) else None
     matrix = fmpq_mat(gram.rows())
     if not is_invertible(matrix):
         return "singular"

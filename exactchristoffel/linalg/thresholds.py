@@ -27,3 +27,18 @@ BITS_OF_AN_INVERSE_TOO_LONG = 60_000
 
 BITS_OF_A_FEW_SOLVES = 4_000
 """Points times the length of a moment. Below this, exact values cost less than either."""
+
+WORK_ALWAYS_ORTHOGONALIZED = 10**6
+"""With parameters, work is counted in products of two terms. Below this, interpolation is not even considered."""
+
+GROWTH_OF_THE_WORK_ON_A_ROW = 3
+"""The rows that are left to orthogonalise are expected to take this many times the work of the last, on average."""
+
+WORK_PER_ENTRY_AT_A_POINT = 2
+"""What interpolation costs for one entry of the matrix, at one point and modulo one prime."""
+
+WORK_PER_ROW_OF_A_PRIME = 4_000
+"""What interpolation costs for one row and one prime, however few the points."""
+
+MOST_PIVOTS_INSPECTED = 6
+"""So many pivots are tested for signs that contradict each other at all values of the parameters."""

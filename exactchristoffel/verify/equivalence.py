@@ -114,7 +114,7 @@ class _Space:
         top = denominator = ONE
         if rows:
             covariance = [[mass * entry - row[0] * m for entry, m in zip(row[1:], first[1:])] for row in rows]
-            entries, denominator, _ = dense_inverse(covariance)
+            entries, denominator = dense_inverse(covariance)
             weights = times(entries, [[self.box_mean(y, side)] for y in centred])
             top = times([centred], weights)[0][0] + denominator
         # Lagrange's condition, which is enough for a convex problem.

@@ -70,7 +70,7 @@ class _Form(NamedTuple):
             frozenset((name, k) for name, k in zip(polynomial.variables, exponent) if k)
             for exponent in polynomial.definite_matrix.exponents
         ]
-        rows, denominator, _ = linalg.inverse(polynomial.definite_matrix)
+        rows, denominator = linalg.inverse(polynomial.definite_matrix)
         top, bottom = (poly.scalar() for poly in variant_of(value).scale.expanded("the constant factor"))
         entries = {(a, b): entry * top for a, row in zip(basis, rows) for b, entry in zip(basis, row)}
         return _Form(entries, denominator * bottom, variant_of(value).side, polynomial.definite_matrix)

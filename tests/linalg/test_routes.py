@@ -16,7 +16,8 @@ from exactchristoffel.algebra.precision import working_precision
 from exactchristoffel.linalg import Gram, Route, routes, thresholds
 from tests.support.randomness import random_rational
 
-ROUTES = [None, *Route]
+RATIONAL_ROUTES = [Route.DENSE, Route.MODULAR, Route.CHRISTOFFEL_DARBOUX]
+ROUTES = [None, *RATIONAL_ROUTES]
 FEW = thresholds.LEAST_ROWS_STRUCTURED
 # The dimension, the number of rows, and the reflections of the measure.
 CASES = [
@@ -98,7 +99,7 @@ def polynomial(case, regularized):
 def test_inverses(route):
     for case in CASES:
         basis, table, expected = drawn(*case)
-        entries, denominator, _ = linalg.inverse(Gram(basis, table), route)
+        entries, denominator = linalg.inverse(Gram(basis, table), route)
         assert fmpq_mat(entries) / denominator == expected, case
 
 
@@ -175,7 +176,7 @@ def test_a_forced_route_is_taken_whatever_is_known(monkeypatch):
         Route.MODULAR: ["modular_inverse"],
         Route.CHRISTOFFEL_DARBOUX: [],
     }
-    for route in Route:
+    for route in RATIONAL_ROUTES:
         calls.clear()
         linalg.inverse(gram, route)
         assert calls == expected[route]

@@ -39,7 +39,7 @@ def test_against_the_plain_inverse(case):
     assert fast == plain
     assert fast.regularized() == plain.regularized()
     matrix = variant_of(fast).definition.definite_matrix
-    entries, denominator, _ = routes.inverse(matrix)
+    entries, denominator = routes.inverse(matrix)
     assert fmpq_mat(entries) / denominator == fmpq_mat(matrix.rows()).inv()
 
 

@@ -1,0 +1,1 @@
+"""Symmetric matrices whose entries are polynomials in the parameters. `matrix` chooses between two methods."""

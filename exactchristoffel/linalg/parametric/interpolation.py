@@ -1,0 +1,175 @@
+"""Minors and adjugates with parameters, from their values at many points modulo many primes.
+
+A polynomial is known from its values on a grid that is larger than its degrees, and an integer from its residues
+modulo a number that is more than twice as large. Both bounds are proved in `bounds`, so nothing is guessed.
+"""
+
+import random
+from collections.abc import Callable
+from math import gcd, lcm, prod
+
+import numpy as np
+from flint import fmpq
+
+from ...algebra.names import Names
+from ...algebra.numbers import common_denominator
+from ...algebra.polynomial import Poly, ring, without_common_factor
+from ...settings import check_limit, progress
+from ..matrices import Rows
+from .bounds import degree_bound, height_bound
+from .orthogonal import OrthogonalVector, lowest_terms
+from .residues import (
+    PRIME_BITS,
+    factor_stack,
+    from_residues,
+    interpolation_matrix,
+    matrix_product,
+    reduced,
+    small_primes,
+)
+
+_ENTRIES_AT_ONCE = 400_000
+
+Extractor = Callable[[np.ndarray, np.ndarray, np.ndarray, int], np.ndarray]
+"""From U, 1/d, the leading minors and the prime, the values of the wanted polynomials, a row for each point."""
+
+
+class Interpolation:
+    """A symmetric matrix of polynomials, times the `scale` that makes their coefficients whole."""
+
+    def __init__(self, rows: Rows, names: Names) -> None:
+        self.names, self.size = names, len(rows)
+        distinct: dict[Poly, int] = {}
+        self.places = np.array(
+            [[distinct.setdefault(Poly.of(entry), len(distinct)) for entry in row] for row in rows]
+        )
+        terms = [entry.terms(self.names) for entry in distinct]
+        self.monomials = sorted({(0,) * len(names)}.union(*terms))
+        integers, self.scale = common_denominator(
+            own.get(e, fmpq(0)) for e in self.monomials for own in terms
+        )
+        self.table = np.array(list(map(int, integers)), dtype=object).reshape(len(self.monomials), -1)
+        """The coefficient of each monomial in each distinct entry."""
+        entry_contents = np.array([gcd(*column) for column in self.table.T], dtype=object)
+        self.contents = [gcd(*row) or 1 for row in entry_contents[self.places]]
+        degrees = np.array([[entry.degrees.get(name, 0) for entry in distinct] for name in self.names])
+        self.counts = [degree_bound(own[self.places]) + 1 for own in degrees]
+        """How many values of each parameter the grid has."""
+
+    def estimated_primes(self) -> int:
+        bits = max(int(value).bit_length() for value in self.table.flat)
+        return self.size * bits // (3 * PRIME_BITS) + 4
+
+    def _factored_at(self, points: np.ndarray, prime: int, extract: Extractor) -> np.ndarray:
+        if self._multiple % prime == 0:
+            raise ZeroDivisionError
+        monomials = np.ones((len(points), len(self.monomials)))
+        for values, exponents in zip(points.T, zip(*self.monomials)):
+            powers = [np.ones(len(points))]
+            for _ in range(max(exponents)):
+                powers.append(reduced(powers[-1] * values, prime))
+            monomials = reduced(monomials * np.array(powers)[list(exponents)].T, prime)
+        entries = matrix_product(monomials, reduced((self.table % prime).astype(float), prime), prime)
+        triangle, pivots, inverses = factor_stack(entries[:, self.places], prime)
+        minors = reduced(pivots * [pow(content, -1, prime) for content in self.contents], prime)
+        for k in range(1, self.size):
+            minors[:, k] = reduced(minors[:, k] * minors[:, k - 1], prime)
+        return extract(triangle, inverses, minors, prime)
+
+    def _coefficients_modulo(self, prime: int, extract: Extractor) -> np.ndarray:
+        """Return the coefficients of the wanted polynomials, with an axis for each parameter and one for them."""
+        generator = random.Random(prime)
+        starts = [generator.randrange(prime) for _ in self.names]
+        grid = np.indices(self.counts).reshape(len(self.counts), prod(self.counts)).T
+        points = reduced((grid + starts).astype(float), prime)
+        batch = _ENTRIES_AT_ONCE // self.size**2 + 1
+        values = np.vstack(
+            [self._factored_at(points[i : i + batch], prime, extract) for i in range(0, len(points), batch)]
+        )
+        values = values.reshape(*self.counts, -1)
+        for axis, (start, count) in enumerate(zip(starts, self.counts)):
+            stack = values.reshape(prod(self.counts[:axis]), count, -1)
+            values = matrix_product(interpolation_matrix(start, count, prime), stack, prime).reshape(
+                values.shape
+            )
+        return values
+
+    def has_nonzero_minors(self) -> bool:
+        """Return True if one point modulo a prime proves that no leading minor is the zero polynomial."""
+        generator = random.Random(0)
+        for prime, _ in zip(small_primes(), range(3)):
+            point = reduced(np.array([[float(generator.randrange(prime)) for _ in self.names]]), prime)
+            try:
+                self._factored_at(point, prime, lambda triangle, *_: triangle)
+            except ZeroDivisionError:
+                continue
+            return True
+        return False
+
+    def _polynomials(self, extract: Extractor, count: int) -> list[Poly]:
+        """Return the `count` wanted polynomials. No leading minor may be zero."""
+        slices = {exponent: row[self.places] for exponent, row in zip(self.monomials, self.table)}
+        bits = height_bound(slices, self.contents) + self._multiple.bit_length() + 1
+        needed = bits // (PRIME_BITS - 1) + 1
+        check_limit(
+            "megabytes", prod(self.counts) * count * needed * 12 // 10**6, "the inverse with parameters"
+        )
+        primes, residues, candidates = [], [], small_primes()
+        for _ in progress(range(needed), "primes"):
+            for prime in candidates:
+                try:
+                    residues.append(self._coefficients_modulo(prime, extract).astype(np.float32))
+                except (
+                    ZeroDivisionError
+                ):  # A minor vanishes at a point of the grid, so another prime is taken.
+                    continue
+                primes.append(prime)
+                break
+            else:
+                raise ArithmeticError("the primes are used up; please report this")
+        stacked = np.stack(residues, axis=-1)
+        nonzero = stacked.any(axis=-1)
+        terms: list[dict[tuple[int, ...], int]] = [{} for _ in range(count)]
+        for place, value in zip(
+            np.argwhere(nonzero).tolist(), from_residues(stacked[nonzero].astype(float), primes)
+        ):
+            terms[place.pop()][tuple(place)] = value
+        return [Poly(self.names, ring(len(self.names)).from_dict(own)) for own in terms]
+
+    @property
+    def _multiple(self) -> int:
+        """The number by which a minor times the inverse must be multiplied to be whole."""
+        return lcm(*self.contents)
+
+    def sums_of_inverse(self, labels: np.ndarray) -> tuple[list[Poly], Poly]:
+        """Return for each label 0, 1, ... the sum of the inverse's entries with that label, over a denominator."""
+        order = np.argsort(labels, axis=None, kind="stable")
+        starts = np.searchsorted(labels.reshape(-1)[order], np.arange(labels.max() + 1))
+
+        def extract(triangle: np.ndarray, inverses: np.ndarray, minors: np.ndarray, prime: int) -> np.ndarray:
+            determinant = minors[:, -1:]
+            weights = reduced(inverses * reduced(determinant * (self._multiple % prime), prime), prime)
+            adjugate = matrix_product(
+                triangle.swapaxes(1, 2), reduced(triangle * weights[:, :, None], prime), prime
+            )
+            sums = np.add.reduceat(adjugate.reshape(len(adjugate), -1)[:, order], starts, axis=1)
+            return np.hstack([reduced(sums, prime), determinant])
+
+        *sums, determinant = self._polynomials(extract, len(starts) + 1)
+        return sums, determinant * fmpq(self._multiple, self.scale)
+
+    def orthogonal_vectors(self, mass: Poly) -> list[OrthogonalVector]:
+        """Return the orthogonal vectors of rows/mass. Each is the last column of the adjugate of a leading block."""
+        below = np.tril_indices(self.size)
+
+        def extract(triangle: np.ndarray, inverses: np.ndarray, minors: np.ndarray, prime: int) -> np.ndarray:
+            weights = reduced(inverses * reduced(minors * (self._multiple % prime), prime), prime)
+            return np.hstack([minors, reduced(triangle * weights[:, :, None], prime)[:, below[0], below[1]]])
+
+        polynomials = iter(self._polynomials(extract, self.size + len(below[0])))
+        minors = [next(polynomials) * fmpq(self._multiple, self.scale) for _ in range(self.size)]
+        vectors = []
+        for k, minor in enumerate(minors):
+            column, common = without_common_factor(next(polynomials) for _ in range(k + 1))
+            vectors.append(OrthogonalVector(column, *lowest_terms(column[-1] * minor, common * mass)))
+        return vectors
