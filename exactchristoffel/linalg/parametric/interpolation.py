@@ -24,6 +24,7 @@ from .residues import (
     from_residues,
     interpolation_matrix,
     matrix_product,
+    one_thread,
     reduced,
     small_primes,
 )
@@ -106,6 +107,7 @@ class Interpolation:
             return True
         return False
 
+    @one_thread()
     def _polynomials(self, extract: Extractor, count: int) -> list[Poly]:
         """Return the `count` wanted polynomials. No leading minor may be zero."""
         slices = {exponent: row[self.places] for exponent, row in zip(self.monomials, self.table)}

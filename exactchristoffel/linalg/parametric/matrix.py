@@ -56,8 +56,8 @@ class ParametricMatrix:
         vectors, size = [], len(self.rows)
         for vector, work in progress(orthogonal_vectors(self.rows, self.mass), "orthogonalizing", size):
             vectors.append(vector)
-            # Each row takes more work than the one before.
-            ahead = work * (size - len(vectors)) * thresholds.GROWTH_OF_THE_WORK_ON_A_ROW
+            # Each row takes more work than the one before, and summing the squares about as much as two more.
+            ahead = work * (size - len(vectors) + 2) * thresholds.GROWTH_OF_THE_WORK_ON_A_ROW
             may_change = self.interpolate is None and ahead > thresholds.WORK_ALWAYS_ORTHOGONALIZED
             if may_change and ahead > self._cost_of_interpolation() and self._has_nonzero_minors:
                 return None

@@ -123,4 +123,7 @@ def sums_of_inverse(vectors: Sequence[OrthogonalVector], labels: Labels) -> tupl
             numerators[label] *= new_factor
         for label, entry in square.items():
             numerators[label] += entry * weight
+        # The sum is the inverse of a leading block, so the factors of earlier minors cancel.
+        (denominator, *reduced), _ = without_common_factor([denominator, *numerators.values()])
+        numerators.update(zip(list(numerators), reduced))
     return dict(numerators), denominator

@@ -5,10 +5,12 @@ operation rounds, and the results are exact.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from contextlib import contextmanager
+from functools import cache, lru_cache
 
 import numpy as np
 from flint import fmpz
+from threadpoolctl import ThreadpoolController
 
 PRIME_BITS = 23
 _LONGEST_SUM = 500
@@ -20,6 +22,18 @@ _LIMB_BITS = 16
 def small_primes() -> Iterator[int]:
     """Yield the primes of `PRIME_BITS` bits, the largest first."""
     return (p for p in range(2**PRIME_BITS - 1, 2 ** (PRIME_BITS - 1), -2) if fmpz(p).is_prime())
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep matrix products on one thread inside a block. Ours are so small that more threads only wait."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
 
 
 def reduced(array: np.ndarray, prime: int) -> np.ndarray:
@@ -83,7 +97,9 @@ def interpolation_matrix(start: int, count: int, prime: int) -> np.ndarray:
     vanishing = np.zeros(count + 1)
     vanishing[0] = 1
     for node in nodes:
-        vanishing = reduced(np.append(0, vanishing[:-1]) - node * vanishing, prime)
+        product = vanishing * -node
+        product[1:] += vanishing[:-1]
+        vanishing = reduced(product, prime)
     # Column i is the vanishing polynomial divided by x - nodes[i], and then by its value at that node.
     quotients = np.ones((count, count))
     for power in reversed(range(count - 1)):
