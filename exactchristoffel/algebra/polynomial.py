@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property, cmp_to_key
+from functools import cache, cached_property, cmp_to_key, lru_cache
 from math import comb, prod
 from operator import add, mul
 from typing import Any, TypeAlias, TypeVar
@@ -20,10 +20,19 @@ T = TypeVar("T")
 Exponent = tuple[int, ...]
 
 
+_MOST_TERMS_COLLECTED_SINGLY = 2_000
+
+
 @cache
 def ring(size: int) -> fmpq_mpoly_ctx:
     """Return FLINT's ring in `size` variables. Users' names never reach FLINT, which takes only ASCII."""
     return fmpq_mpoly_ctx.get(("v", size), "lex")
+
+
+@lru_cache(maxsize=50_000)
+def _monomial_factors(generators: tuple[sympy.Symbol, ...], exponent: Exponent) -> tuple[sympy.Expr, ...]:
+    """Return the factors of a monomial in sympy's order. The coefficients of one result share their monomials."""
+    return sympy.Mul.make_args(sympy.Mul(*(x**k for x, k in zip(generators, exponent) if k)))
 
 
 class Poly:
@@ -116,10 +125,28 @@ class Poly:
     def collect(self, names: Sequence[str]) -> dict[Exponent, Poly]:
         """Return the coefficients of the monomials in `names`, as polynomials in the other names."""
         others = tuple(name for name in self.degrees if name not in names)
+        if len(self) > _MOST_TERMS_COLLECTED_SINGLY and len(others) > 0:
+            return self._collect_by_division(names, others)
         groups: dict[Exponent, dict[Exponent, fmpq]] = defaultdict(dict)
         for exponent, value in self.terms((*names, *others)).items():
             groups[exponent[: len(names)]][exponent[len(names) :]] = value
         return {key: Poly(others, ring(len(others)).from_dict(terms)) for key, terms in groups.items()}
+
+    def _collect_by_division(self, names: Sequence[str], others: Names) -> dict[Exponent, Poly]:
+        """Do the same inside FLINT, by dividing by one name after the other."""
+        parts: dict[Exponent, fmpq_mpoly] = {(): self.raw}
+        for name in names:
+            divisor = Poly.variable(name).raw_in(self.names) if name in self.degrees else None
+            longer = {}
+            for exponent, rest in parts.items():
+                power = 0
+                while not rest.is_zero():
+                    rest, coefficient = (rest * 0, rest) if divisor is None else divmod(rest, divisor)
+                    if not coefficient.is_zero():
+                        longer[*exponent, power] = coefficient
+                    power += 1
+            parts = longer
+        return {key: Poly(others, Poly(self.names, raw).raw_in(others)) for key, raw in parts.items()}
 
     def _combine(self, other: Scalar, operation: Callable[[Any, Any], fmpq_mpoly]) -> Poly:
         """Apply one of FLINT's operations in a ring that holds both operands."""
@@ -142,7 +169,7 @@ class Poly:
 
     def __mul__(self, other: Scalar) -> Poly:
         if isinstance(other, Poly) and len(self) * len(other) > limit("terms"):
-            check_product_size([(self, 1), (other, 1)], "a product of polynomials")
+            check_product_memory([(self, 1), (other, 1)], "a product of polynomials")
         return self._combine(other, mul)
 
     __radd__ = __add__
@@ -211,13 +238,13 @@ class Poly:
 
         The terms are put in sympy's own order here, since its evaluation would study every long coefficient.
         """
-        generators = [symbols[name] for name in self.degrees]
+        generators = tuple(symbols[name] for name in self.degrees)
         constant, terms = [], []
         for exponent, value in self.terms(tuple(self.degrees)).items():
             if not any(exponent):
                 constant.append(to_sympy(value))
                 continue
-            powers = sympy.Mul.make_args(sympy.Mul(*(x**k for x, k in zip(generators, exponent) if k)))
+            powers = _monomial_factors(generators, exponent)
             if value == 1:
                 terms.append(sympy.Mul(*powers, evaluate=False))
             else:
@@ -315,8 +342,8 @@ def gcd_of(polys: Iterable[Poly]) -> Poly:
     return without_common_factor(polys)[1]
 
 
-def check_product_size(powers: Sequence[tuple[Poly, int]], what: str) -> None:
-    """Refuse a product of powers before FLINT starts it: FLINT aborts the process when memory runs out."""
+def _product_size(powers: Sequence[tuple[Poly, int]]) -> tuple[int, int]:
+    """Bound the terms of a product of powers, and its megabytes."""
     degrees: dict[str, int] = defaultdict(int)
     for poly, power in powers:
         for name, degree in poly.degrees.items():
@@ -328,5 +355,16 @@ def check_product_size(powers: Sequence[tuple[Poly, int]], what: str) -> None:
         comb(sum(max(poly.degree, 0) * power for poly, power in powers) + len(degrees), len(degrees)),
     )
     bits = sum(power * (poly.bits + len(poly).bit_length()) for poly, power in powers)
+    return terms, terms * (bits // 8 + len(degrees)) // 10**6
+
+
+def check_product_memory(powers: Sequence[tuple[Poly, int]], what: str) -> None:
+    """Refuse a product of powers before FLINT starts it: FLINT aborts the process when memory runs out."""
+    check_limit("megabytes", _product_size(powers)[1], what)
+
+
+def check_product_size(powers: Sequence[tuple[Poly, int]], what: str) -> None:
+    """Refuse to multiply out a product of powers that has too many terms, or needs too much memory."""
+    terms, megabytes = _product_size(powers)
     check_limit("terms", terms, what)
-    check_limit("megabytes", terms * (bits // 8 + len(degrees)) // 10**6, what)
+    check_limit("megabytes", megabytes, what)

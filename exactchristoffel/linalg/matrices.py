@@ -1,12 +1,13 @@
 """Matrices as lists of rows, whose entries are rationals or polynomials in the parameters."""
 
 from collections.abc import Sequence
+from operator import add, mul
 from typing import NamedTuple
 
 import networkx as nx
 from flint import arb, fmpq, fmpq_mat, fmpz_mat
 
-from ..algebra.polynomial import Poly, Scalar, total
+from ..algebra.polynomial import Poly, Scalar, check_product_memory, in_pairs, ring, total
 
 Rows = Sequence[Sequence[Scalar]]
 
@@ -26,10 +27,25 @@ def submatrix(rows: Rows, indices: Sequence[int]) -> list[list[Scalar]]:
     return [[rows[i][j] for j in indices] for i in indices]
 
 
+def _polynomial_product(left: Rows, right: Rows) -> Rows:
+    """Multiply in one ring, to which each entry is brought only once."""
+    polys = [[list(map(Poly.of, row)) for row in matrix] for matrix in (left, right)]
+    names = tuple(
+        sorted({name for matrix in polys for row in matrix for entry in row for name in entry.degrees})
+    )
+    largest = [max((entry for row in matrix for entry in row), key=len) for matrix in polys]
+    check_product_memory([(entry, 1) for entry in largest], "a product of matrices")
+    rows, others = ([[entry.raw_in(names) for entry in row] for row in matrix] for matrix in polys)
+    columns, zero = list(zip(*others)), ring(len(names)).constant(0)
+    return [[Poly(names, in_pairs(add, map(mul, row, column), zero)) for column in columns] for row in rows]
+
+
 def times(left: Rows, right: Rows) -> Rows:
     """Return the product of two matrices, by FLINT if all entries are exact numbers."""
     kinds = {type(entry) for row in (*left, *right) for entry in row}
-    if kinds & {Poly, arb}:
+    if Poly in kinds:
+        return _polynomial_product(left, right)
+    if arb in kinds:
         return [[total(a * b for a, b in zip(row, column)) for column in zip(*right)] for row in left]
     matrix = fmpq_mat if fmpq in kinds else fmpz_mat
     return (matrix(left) * matrix(right)).tolist()

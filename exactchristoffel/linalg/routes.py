@@ -189,6 +189,7 @@ def _compute_coefficients(gram: Gram, regularized: bool, route: Route | None) ->
         return form_coefficients(gram.exponents, *inverse(gram, Route.DENSE), regularized=regularized)
     tasks = [(system, regularized, route) for system, _ in gram.classes]
     parts = list(spread(_class_coefficients, tasks, "parity classes"))
+    # All classes come from one table of moments, so they have the same scale.
     weights, denominator = common_denominator(fmpq(gram.classes[0].scale, part.denominator) for part in parts)
     sums: dict[Exponent, fmpz] = defaultdict(int)
     for weight, part in zip(weights, parts):

@@ -1,6 +1,7 @@
 """The equivalent definitions of the Christoffel polynomial, each by its own route."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from operator import add
 
 import sympy
@@ -8,8 +9,18 @@ from flint import fmpq
 
 from .. import linalg
 from ..algebra.names import Names, Symbols
-from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, monomial, total
-from ..algebra.quotient import Quotient
+from ..algebra.polynomial import (
+    ONE,
+    ZERO,
+    Exponent,
+    Poly,
+    Scalar,
+    monomial,
+    product,
+    total,
+    without_common_factor,
+)
+from ..algebra.quotient import Quotient, common_form
 from ..errors import ChristoffelError
 from ..functions.build import christoffel
 from ..functions.function import ChristoffelFunction, variant_of
@@ -47,22 +58,38 @@ class _Space:
     def means(self, poly: Poly, exponents: Sequence[Exponent]) -> list[Quotient]:
         """Return the integral of the polynomial times each monomial in y, from the measure and not its matrix."""
         terms = poly.collect(self.y)
+        if not terms:
+            return [Quotient.of(0)] * len(exponents)
         sums = [[tuple(map(add, power, exponent)) for power in terms] for exponent in exponents]
         needed = list(dict.fromkeys([(0,) * len(self.y), *(key for row in sums for key in row)]))
         table = dict(zip(needed, self.source.moments(self.x, needed)))
-        integrals = (total(value * table[key] for value, key in zip(terms.values(), row)) for row in sums)
-        return [Quotient.of(integral, table[needed[0]]) for integral in integrals]
+        # Each row of moments sheds its common factor, and each term is split by the monomials of its other
+        # variables. The products are then those of short polynomials in the parameters.
+        rows, factors = zip(*(without_common_factor(table[key] for key in row) for row in sums))
+        others = [name for name in poly.degrees if name not in self.y and name not in self.parameters]
+        parts = [term.collect(others) for term in terms.values()]
+        monomials = list(dict.fromkeys(key for part in parts for key in part))
+        integrals = times(rows, [[part.get(key, ZERO) for key in monomials] for part in parts])
+        return [
+            Quotient.of(Poly.from_terms(others, dict(zip(monomials, row))))
+            * Quotient.of(factor, table[needed[0]])
+            for row, factor in zip(integrals, factors)
+        ]
 
-    def box_mean(self, poly: Poly, side: Scalar) -> Poly:
+    def box_mean(self, poly: Poly, side: Scalar) -> Scalar:
         """Return the mean of a polynomial in y over the box of this side about x, by integrating it."""
+        terms = poly.collect(self.y)
+        means = [self._monomial_mean(exponent, side) for exponent in terms]
+        return times([list(terms.values())], [[mean] for mean in means])[0][0]
+
+    def _monomial_mean(self, exponent: Exponent, side: Scalar) -> Poly:
+        mean = monomial(dict(zip(self.y, exponent)))
         if not side:
-            return poly.subs(self.diagonal)
+            return mean.subs(self.diagonal)
         for y, x in self.diagonal.items():
-            primitive = poly.integral(y)
-            upper = primitive.subs({y: x + side / 2})
-            lower = primitive.subs({y: x - side / 2})
-            poly = (upper - lower) / side
-        return poly
+            primitive = mean.integral(y)
+            mean = (primitive.subs({y: x + side / 2}) - primitive.subs({y: x - side / 2})) / side
+        return mean
 
     def kernel(self) -> Quotient:
         return kernel(self.gram, *(list(map(Poly.variable, names)) for names in (self.x, self.y)))
@@ -97,7 +124,10 @@ class _Space:
                 all(mean.same_as(Quotient.of(0)) for mean in earlier)
                 and last.same_as(norm * Quotient.of(bottom))
             )
-        return Quotient.sum(p**2 * norm**-1 for p, norm in pairs).subs(self.diagonal)
+        squares = Quotient.of(0)
+        for polynomial, norm in pairs:
+            squares = _added(squares, (polynomial.subs(self.diagonal) ** 2 / norm).cancelled(), self.x)
+        return squares
 
     @property
     def diagonal(self) -> Mapping[str, Poly]:
@@ -110,18 +140,40 @@ class _Space:
         The constraint is used to remove the constant term, so the matrix to invert is the covariance.
         """
         first, *rows = self.gram.rows()
-        mass, centred = first[0], [y * first[0] - m for y, m in zip(self.monomials(self.y)[1:], first[1:])]
+        mass = first[0]
         top = denominator = ONE
         if rows:
             covariance = [[mass * entry - row[0] * m for entry, m in zip(row[1:], first[1:])] for row in rows]
-            entries, denominator = dense_inverse(covariance)
-            weights = times(entries, [[self.box_mean(y, side)] for y in centred])
-            top = times([centred], weights)[0][0] + denominator
+            entries, denominator = dense_inverse(covariance, mass**2)
+            # The covariance is that of y - m/mass, so the inverse is taken between the shifted monomials.
+            shift = [[-m for m in first[1:]]] + [
+                [mass if i == j else 0 for j in range(len(rows))] for i in range(len(rows))
+            ]
+            form = list(map(list, times(times(shift, entries), list(zip(*shift)))))
+            denominator = denominator * mass**2
+            form[0][0] += denominator
+            (denominator, *flat), _ = without_common_factor([denominator, *chain(*form)])
+            monomials = self.monomials(self.y)
+            form = [flat[i : i + len(monomials)] for i in range(0, len(flat), len(monomials))]
+            top = times([monomials], times(form, [[self.box_mean(y, side)] for y in monomials]))[0][0]
         # Lagrange's condition, which is enough for a convex problem.
         for y, mean in zip(self.monomials(self.y), self.means(top, self.gram.exponents)):
             _confirm(mean.same_as(Quotient.of(self.box_mean(y, side) * denominator)))
         scale = self.box_mean(top, side)
         return Quotient.of(top, scale), Quotient.of(denominator, scale)
+
+
+def _added(first: Quotient, second: Quotient, variables: Names) -> Quotient:
+    """Return the sum of two polynomials whose denominators hold only parameters, in lowest terms."""
+    fractions = []
+    for quotient in (first, second):
+        top = product(poly**power for poly, power in quotient.powers if power > 0)
+        bottom = product(poly**-power for poly, power in quotient.powers if power < 0)
+        fractions.append((Poly.of(top), Poly.of(bottom)))
+    tops, bottom = common_form(fractions)
+    terms = total(tops).collect(variables)
+    (bottom, *values), _ = without_common_factor([bottom, *terms.values()])
+    return Quotient.of(Poly.from_terms(variables, dict(zip(terms, values))), bottom)
 
 
 def _confirm(condition: bool) -> None:
