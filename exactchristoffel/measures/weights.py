@@ -1,11 +1,11 @@
 """Whether a polynomial weight is nonnegative on the support of a measure of any kind."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from ..algebra.names import Names
 from ..algebra.polynomial import ONE, Poly
-from ..errors import ChristoffelError
+from ..errors import ChristoffelError, LimitError
 from ..integration.factoring import Factored
 from ..integration.messages import Potential
 from ..integration.signs.densities import NegativeDensityError, Sign, show_point
@@ -35,21 +35,35 @@ def weight_patches(source: Source, factors: Sequence[Potential]) -> Iterator[Pat
     return source.patches(names or source.variables[:1])
 
 
+class TooManyPatchesError(LimitError):
+    """A support has more patches than can be gone through."""
+
+
+def within_budget(patches: Iterable[Patch]) -> Iterator[Patch]:
+    """Yield the patches, until it would take too long to decide a sign on each."""
+    work = 0
+    for patch in patches:
+        work += _WORK_OF_A_REGION if patch.variables else 1
+        if work > _MOST_WORK:
+            raise TooManyPatchesError("the support has too many parts")
+        yield patch
+
+
 def _on_all_patches(
     source: Source, constant: Poly, factors: Sequence[Potential], parameters: Collection[str]
 ) -> Sign:
     """Return the least that is known of the sign of a weight on any patch of the support."""
-    least, work = Sign.PROVED, 0
-    for patch in weight_patches(source, factors):
-        work += _WORK_OF_A_REGION if patch.variables else 1
-        if work > _MOST_WORK:
-            return Sign.UNDECIDED
-        try:
-            least = min(least, patch.weighted(constant, factors).check(parameters))
-        except NegativeDensityError as error:
-            if patch.known:
-                raise NegativeWeightError(patch, error) from None
-            least = Sign.UNDECIDED
+    least = Sign.PROVED
+    try:
+        for patch in within_budget(weight_patches(source, factors)):
+            try:
+                least = min(least, patch.weighted(constant, factors).check(parameters))
+            except NegativeDensityError as error:
+                if patch.known:
+                    raise NegativeWeightError(patch, error) from None
+                least = Sign.UNDECIDED
+    except TooManyPatchesError:
+        return Sign.UNDECIDED
     return least
 
 

@@ -75,6 +75,13 @@ def counterexample(left: Side, right: Side, point: Mapping[str, fmpq]) -> Counte
     return Counterexample({symbols[name]: to_sympy(value) for name, value in point.items()}, *values)
 
 
+def gap_between(left: Side, right: Side) -> Quotient:
+    """Return right - left in lowest terms."""
+    if left.quotient.same_as(right.quotient):
+        return Quotient.of(0)
+    return Quotient.sum([right.quotient, left.quotient * Quotient.of(-1)]).cancelled()
+
+
 def difference(left: Side, right: Side) -> Counterexample | None:
     """Return a point where two sides differ, or None if they are proved equal.
 

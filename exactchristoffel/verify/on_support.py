@@ -1,0 +1,223 @@
+"""Inequalities on the support of a measure, decided patch by patch.
+
+A proof treats the parameters as further variables, on a set that holds all their admissible values. A refutation
+gives them values at which every measure involved is one, and then finds a point of that measure's support.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+from .. import linalg
+from ..algebra.polynomial import Poly
+from ..algebra.quotient import Quotient
+from ..algebra.roots import Point
+from ..errors import ChristoffelError, LimitError
+from ..functions.function import ChristoffelFunction, variant_of
+from ..geometry.cells import cell_where
+from ..measures.measure import Measure, source_of, symbols_of
+from ..measures.patch_signs import PatchSigns
+from ..measures.patches import Patch
+from ..measures.source import Source
+from ..measures.weights import within_budget
+from ..reading.names import lookup
+from .comparison import FunctionLike, Side, checked_claim, counterexample, gap_between
+from .everywhere import epsilons_of, simple_values
+from .semidefinite import along_the_tree, semidefinite
+from .verdict import Verdict
+
+_MOST_PIVOTS = 6
+_MOST_VALUES_TRIED = 8
+_MOST_HINTS = 4
+
+
+class _Search:
+    """The search for a point of a support where left > right. The sides and the source have no parameters."""
+
+    def __init__(self, left: Side, right: Side, source: Source) -> None:
+        self.left, self.right, self.source = left, right, source
+        used = {*left.quotient.names, *right.quotient.names}
+        self.names = tuple(name for name in source.variables if name in used) or source.variables[:1]
+
+    @cached_property
+    def _gap(self) -> Quotient | None:
+        with suppress(LimitError):
+            return gap_between(self.left, self.right)
+        return None
+
+    def _exceeds(self, point: Point) -> bool | None:
+        """Say whether the left side is larger at a point. None means that a side has a pole there."""
+        with suppress(ZeroDivisionError):
+            return bool(self.left.quotient(point) > self.right.quotient(point))
+        return None
+
+    def _on_patch(self, patch: Patch) -> tuple[Point | None, bool]:
+        if not patch.variables:
+            atom = {name: Poly.of(image).constant for name, image in patch.images.items()}
+            exceeds = self._exceeds(atom)
+            return (atom, False) if exceeds else (None, exceeds is not None)
+        # A few values may refute what is far too large to multiply out.
+        point = next(filter(self._exceeds, PatchSigns(patch, ()).points({})), None)
+        if point is not None or self._gap is None:
+            return point, False
+        signs = PatchSigns(patch, self.names)
+        seed, proved = signs.negative_seed(self._gap)
+        if seed is None:
+            return None, proved
+        return next(filter(self._exceeds, signs.points(seed)), None), False
+
+    def _on_marginal(self, names: tuple[str, ...]) -> tuple[Point | None, bool]:
+        proved = True
+        try:
+            for patch in within_budget(self.source.patches(names)):
+                point, settled = self._on_patch(patch)
+                if point is not None and patch.known:
+                    return point, False
+                proved = proved and settled
+        except LimitError:
+            return None, False
+        return None, proved
+
+    def run(self) -> tuple[Point | None, bool]:
+        """Return a point of the support where the left side is larger, or else whether there is proved to be none."""
+        point, proved = self._on_marginal(self.names)
+        if point is not None and self.names != self.source.variables:
+            # The marginal has far fewer patches, but only the joint support gives the other coordinates.
+            point = self._on_marginal(self.source.variables)[0] or point
+        return point, proved
+
+
+class _Claim:
+    """The claim that left ≤ right on the support of a measure, at all admissible values of the parameters."""
+
+    def __init__(self, left: FunctionLike, right: FunctionLike, measure: Measure) -> None:
+        self.measure, self.source = measure, source_of(measure)
+        self.functions = [side for side in (left, right) if isinstance(side, ChristoffelFunction)]
+        self.epsilons = epsilons_of(left, right)
+        self.symbols = symbols_of(measure)
+        variables = dict.fromkeys(self.source.variables)
+        for variant in map(variant_of, self.functions):
+            for name in variant.variables:
+                lookup(name, variables, "variable of the support")
+            for name in variant.unknowns:
+                if name in variables:
+                    raise ChristoffelError(f"{name} is a variable of the support, but a parameter of a side")
+                self.symbols = {**self.symbols, name: self.symbols.get(name, variant.symbols[name])}
+        self.left, self.right = (
+            Side.read(checked_claim(side, self.symbols))._replace(symbols=self.symbols)
+            for side in (left, right)
+        )
+        self.parameters = [name for name in self.symbols if name not in variables]
+        self.statement = "The left side is at most the right on the support"
+        for given, side in ((left, self.left), (right, self.right)):
+            divides = any(power < 0 and poly.degrees for poly, power in side.quotient.powers)
+            if divides and not isinstance(given, ChristoffelFunction):
+                self.statement += ", wherever both are defined"
+                break
+
+    def _conditions(self) -> list[Poly]:
+        """Return polynomials such that all admissible values are in the closure of the set where they are positive."""
+        sources = [self.source, *(variant_of(function).source for function in self.functions)]
+        strict = [condition for source in sources for condition in source.conditions]
+        weak = [condition for source in sources for condition in source.weak_conditions]
+        weak += map(Poly.variable, self.epsilons)
+        # Closed conditions may leave isolated values, unless they make a polyhedron with an interior.
+        linear = [condition for condition in weak if condition.degree == 1]
+        return strict if cell_where(linear) is None else strict + linear
+
+    def _pivots(self) -> list[Poly]:
+        """Return some polynomials that are positive wherever the moment matrices of the sides are definite."""
+        variants = map(variant_of, self.functions)
+        grams = [
+            polynomial.definite_matrix for variant in variants for polynomial in variant.polynomials.values()
+        ]
+        pivots = (poly for gram in grams if gram.parametric for poly in linalg.positive_polynomials(gram))
+        return list(islice((poly for poly in pivots if poly.degrees), _MOST_PIVOTS))
+
+    def _for_all_values(self, conditions: Sequence[Poly]) -> tuple[list[Point], bool]:
+        """Return values of parameters at which the claim may fail, and whether it is proved for all values."""
+        hints, proved = [], True
+        try:
+            gap = gap_between(self.left, self.right)
+            names = _Search(self.left, self.right, self.source).names
+            for patch in within_budget(self.source.patches(names)):
+                seed, settled = PatchSigns(patch, names).negative_seed(gap, self.parameters, conditions)
+                defined = all(side.quotient.subs(patch.images).is_defined for side in (self.left, self.right))
+                proved = proved and settled and defined
+                if seed is not None:
+                    hints.append({name: seed[name] for name in self.parameters if name in seed})
+                if len(hints) == _MOST_HINTS:
+                    break
+        except LimitError:
+            proved = False
+        return hints, proved
+
+    def _admissible(self, hint: Point) -> Iterator[tuple[Point, Source]]:
+        """Yield values of all the parameters that agree with the hint and give measures, each with the source."""
+        free = [name for name in self.parameters if name not in hint]
+        for simple in dict.fromkeys(tuple(values.items()) for values in simple_values(free)):
+            values = hint | dict(simple)
+            try:
+                for function in self.functions:
+                    function.subs({name: values[name] for name in variant_of(function).unknowns})
+                measure = self.measure.subs({p.name: values[p.name] for p in self.measure.parameters})
+            except ChristoffelError:
+                continue
+            yield values, source_of(measure)
+
+    def _refuted_at_some_values(self, hints: Sequence[Point]) -> Point | None:
+        tries = [*((hint, 1) for hint in hints), ({}, _MOST_VALUES_TRIED)]
+        for hint, count in tries:
+            for values, source in islice(self._admissible(hint), count):
+                left, right = (
+                    side._replace(quotient=side.quotient.subs(values)) for side in (self.left, self.right)
+                )
+                if left.quotient.is_defined and right.quotient.is_defined:
+                    point, _ = _Search(left, right, source).run()
+                    if point is not None:
+                        return point | values
+        return None
+
+    def decide(self) -> tuple[Point | None, bool]:
+        """Return a counterexample, or else whether there is proved to be none."""
+        if not self.parameters:
+            return _Search(self.left, self.right, self.source).run()
+        conditions = self._conditions()
+        hints, proved = self._for_all_values(conditions)
+        if proved:
+            return None, True
+        point = self._refuted_at_some_values(hints)
+        pivots = self._pivots() if point is None else []
+        if not pivots:
+            return point, False
+        hints, proved = self._for_all_values(conditions + pivots)
+        return (None, True) if proved else (self._refuted_at_some_values(hints), False)
+
+
+def at_most_on(left: FunctionLike, right: FunctionLike, measure: Measure) -> Verdict:
+    """Decide whether left ≤ right on the closed support of a measure."""
+    claim = _Claim(left, right, measure)
+    # A certificate for all x needs a function on the right, and serves where the difference is too large to analyse.
+    if isinstance(right, ChristoffelFunction):
+        everywhere = semidefinite(left, right) or along_the_tree(left, right)
+        if everywhere:
+            return replace(
+                everywhere, statement=claim.statement, method=f"It holds for all x. {everywhere.method}"
+            )
+    point, proved = claim.decide()
+    if point is not None:
+        example = counterexample(claim.left, claim.right, point)
+        method = "The left side is larger at a point of the support."
+        return Verdict(claim.statement, False, method, counterexample=example)
+    if not proved:
+        return Verdict(claim.statement, None, "Neither a proof nor a counterexample on the support is found.")
+    return Verdict(
+        claim.statement,
+        True,
+        "The difference is never negative there, by an exact analysis of its sign on each part of the support.",
+        lambda: {"difference": gap_between(claim.left, claim.right).as_expr(claim.symbols)},
+    )

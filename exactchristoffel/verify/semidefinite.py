@@ -1,0 +1,139 @@
+"""Certificates for inequalities that hold for all x.
+
+If right - left = [x]' P [x] with a positive semidefinite matrix P, then left ≤ right everywhere.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import sympy
+from flint import fmpq, fmpq_mat
+
+from .. import linalg
+from ..algebra.polynomial import Scalar
+from ..algebra.quotient import Quotient
+from ..functions.function import ChristoffelFunction, variant_of
+from ..graphs.junction_tree import braces
+from ..linalg.definiteness import is_positive_semidefinite
+from ..linalg.gram import Gram
+from ..linalg.matrices import Rows, has_parameters, times
+from .comparison import Side
+from .verdict import Verdict, combined
+
+Monomial = frozenset[tuple[str, int]]
+EVERYWHERE = "The left side is at most the right for all x"
+
+
+class _Form(NamedTuple):
+    """The quadratic form [x]' W [x], where W is the entries over the denominator.
+
+    The vector [x] is averaged over a box of the given side.
+    """
+
+    entries: Mapping[tuple[Monomial, Monomial], Scalar]
+    denominator: Scalar
+    side: Scalar | None = None
+    """This is None for a constant, which no averaging changes."""
+    gram: Gram | None = None
+
+    @staticmethod
+    def read(value: object) -> _Form | None:
+        """Return a number or a Christoffel polynomial as a form, and None for anything else."""
+        if not isinstance(value, ChristoffelFunction):
+            quotient = Side.read(value).quotient
+            return None if quotient.names else _Form({(frozenset(), frozenset()): quotient({})}, 1)
+        if len(variant_of(value).polynomials) > 1 or variant_of(value).estimate:
+            return None
+        variant_of(value).refuse_irrational_factor("a comparison")
+        (polynomial,) = variant_of(value).polynomials.values()
+        basis = [
+            frozenset((name, k) for name, k in zip(polynomial.variables, exponent) if k)
+            for exponent in polynomial.definite_matrix.exponents
+        ]
+        rows, denominator = linalg.inverse(polynomial.definite_matrix)
+        top, bottom = (poly.scalar() for poly in variant_of(value).scale.expanded("the constant factor"))
+        entries = {(a, b): entry * top for a, row in zip(basis, rows) for b, entry in zip(basis, row)}
+        return _Form(entries, denominator * bottom, variant_of(value).side, polynomial.definite_matrix)
+
+
+def _scaled(rows: Rows, factor: Scalar) -> list[list[Scalar]]:
+    return [[entry * factor for entry in row] for row in rows]
+
+
+def semidefinite(left: object, right: object) -> Verdict | None:
+    """Return a proof that the difference of the two sides' matrices is positive semidefinite, or None."""
+    small, large = _Form.read(left), _Form.read(right)
+    if not small or not large or (None not in (small.side, large.side) and small.side != large.side):
+        return None
+    basis = list(dict.fromkeys(a for form in (large, small) for a, _ in form.entries))
+    denominator = small.denominator * large.denominator
+    gap: Rows = [
+        [
+            large.entries.get((a, b), 0) * small.denominator
+            - small.entries.get((a, b), 0) * large.denominator
+            for b in basis
+        ]
+        for a in basis
+    ]
+    symbolic = has_parameters([*gap, [denominator]])
+    if not symbolic:
+        gap, denominator = _scaled(gap, fmpq(1) / denominator), 1
+    gram, method = large.gram, "The difference is [x]' P [x], where P is positive semidefinite"
+    if (
+        gram
+        and len(gram.exponents) == len(basis)
+        and times(gap, times(gram.rows(), gap)) == _scaled(gap, denominator * gram.mass)
+    ):
+        method += ": P = P M P for the moment matrix M."
+    elif not symbolic and is_positive_semidefinite(fmpq_mat(gap)):
+        gram, method = None, method + ", by exact elimination."
+    else:
+        return None
+    symbols = {
+        name: symbol
+        for side in (right, left)
+        if isinstance(side, ChristoffelFunction)
+        for name, symbol in variant_of(side).symbols.items()
+    }
+
+    def matrix(rows: Rows, below: Scalar) -> sympy.Matrix:
+        return sympy.Matrix([[Quotient.value(entry, below, symbols) for entry in row] for row in rows])
+
+    def certificate() -> dict[str, Any]:
+        monomials = tuple(sympy.Mul(*(symbols[name] ** k for name, k in powers)) for powers in basis)
+        moments = {"M": matrix(gram.rows(), gram.mass)} if gram else {}
+        return {"basis": monomials, "P": matrix(gap, denominator), **moments}
+
+    return Verdict(EVERYWHERE, True, method + " The same P serves for every ε.", certificate)
+
+
+def along_the_tree(left: object, right: object) -> Verdict | None:
+    """Return a proof that Γ is at least the left side, clique by clique, or None.
+
+    Γ is the first clique's polynomial, times each other clique's over that of its separator.
+    """
+    if (
+        not isinstance(right, ChristoffelFunction)
+        or len(right.tree.cliques) == 1
+        or variant_of(right).estimate
+    ):
+        return None
+    tree, parts = variant_of(right).tree, {}
+    for clique, separator in zip(tree.cliques, (None, *tree.separators)):
+        if separator is None:
+            below = left
+        elif separator:
+            below = right.factor(separator)
+        else:
+            below = 1
+        proof = semidefinite(below, right.factor(clique))
+        if proof is None:
+            return None
+        parts[braces(clique)] = proof
+    method = (
+        "By semidefinite certificates, the first clique's polynomial is at least "
+        "the left side, and each other's at least its separator's."
+    )
+    return combined(EVERYWHERE, parts, method)
