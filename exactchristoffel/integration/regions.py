@@ -6,7 +6,7 @@ from operator import add, mul, sub
 
 from flint import fmpq
 
-from ..algebra.polynomial import ONE, ZERO, Poly, total
+from ..algebra.polynomial import ONE, ZERO, Poly, Scalar, total
 from ..algebra.quotient import expand
 from ..errors import ChristoffelError
 from ..geometry.cells import Cell, Halfspace, cut
@@ -47,8 +47,8 @@ class RegionReader:
     """Reads conditions and expressions within a cell, which it cuts wherever they make a case distinction."""
 
     parameters: Collection[str]
-    values: Mapping[str, fmpq]
-    """Parameters that have been given values."""
+    values: Mapping[str, Scalar]
+    """What the typed names of parameters stand for: numbers, or polynomials in `parameters`."""
     slack: fmpq | int = 0
     """By this much closed inequalities are widened and strict ones narrowed."""
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 import sympy
-from flint import fmpq
 
 from ..algebra.names import Names
 from ..algebra.polynomial import Exponent, Poly, Scalar
@@ -41,5 +40,5 @@ class Marginal(Source):
         images = {name: Poly.variable(name) for name in names}
         return (patch.mapped(images, self.variables[0]) for patch in self.base.patches(names))
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
         return Marginal(self.base.subs(values), self.variables)

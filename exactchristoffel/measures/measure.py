@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import networkx as nx
 import sympy
-from flint import fmpq
 
 from ..algebra.names import Names, Symbols, check_distinct
 from ..algebra.polynomial import Poly
@@ -20,13 +19,14 @@ from ..printing.explanation import for_terminal
 from ..printing.latex import latex_names, listing
 from ..printing.text import polynomial_text
 from ..reading.containers import sequence
-from ..reading.expressions import read_number
-from ..reading.names import by_name, in_order, select
+from ..reading.names import in_order, select
 from ..reading.numbers import natural
-from ..reading.types import ExponentLike, NameList, Values
+from ..reading.types import ExponentLike, Expression, NameList, Values
 from ..settings import check_limit
+from .expectation import Integrand, expectation
 from .marginal import Marginal
 from .source import Source
+from .substitution import check_compatible, check_conditions, read_values
 from .views import density_formula
 
 
@@ -108,6 +108,20 @@ class Measure:
         mass, *values = self._source.moments(tuple(variables[i] for i in axes), asked)
         return [Quotient.value(value, mass, self._symbols) for value in values]
 
+    def expectation(self, polynomial: Expression | Integrand) -> sympy.Expr:
+        """Return the integral of a polynomial against the probability measure.
+
+        Args:
+            polynomial: Text, a sympy expression, a number or a Christoffel polynomial. Its coefficients may be
+                rational in the parameters and, unless it is text, in any other Symbols.
+
+        >>> import exactchristoffel as ec
+        >>> mu = ec.measure("x y", support="0 <= x <= y <= 1")
+        >>> mu.expectation("(y - x)^2"), mu.expectation(ec.christoffel(mu, 2))
+        (1/6, 6)
+        """
+        return expectation(self._source, self._symbols, polynomial)
+
     def marginal(self, variables: NameList) -> Measure:
         """Return the marginal on some variables, equation (5).
 
@@ -139,31 +153,33 @@ class Measure:
         return density_formula(self._source, self._source.variables).xreplace(user_symbols)
 
     def subs(self, values: Values) -> Measure:
-        """Return the measure at these values of parameters. Values at which it is no measure are refused.
+        """Return the measure with values for some parameters. Values at which it is no measure are refused.
 
         Args:
-            values: A rational number for each of some parameters.
+            values: For each of some parameters, a rational number or a polynomial in parameters. All are put in at
+                once. Text may name only the measure's own parameters, and a sympy Symbol may be a new one.
 
         >>> import exactchristoffel as ec
-        >>> nu = ec.measure("x", support="-1 <= x <= 1", density="1 + t*x", parameters="t")
-        >>> nu.moment(1), nu.subs({"t": "1/2"}).moment(1)
-        (t/3, 1/6)
+        >>> nu = ec.jacobi("x", "a", "b")
+        >>> nu.subs({"a": 0, "b": "1/2"}).moment(1), nu.subs({"b": "a"}).moment(2)
+        (1/5, 1/(2*a + 3))
         """
-        numbers = read_values(values, [parameter.name for parameter in self.parameters])
-        if not numbers:
+        source = self._source
+        given, parameters = read_values(values, self._symbols, source.variables, source.inner_variables)
+        if not given:
             return self
-        shown = ", ".join(f"{name} = {shorten(str(value))}" for name, value in numbers.items())
+        shown = ", ".join(f"{name} = {shorten(polynomial_text(Poly.of(x)))}" for name, x in given.items())
         try:
-            _check_conditions(self._source.weak_conditions, ">=", numbers)
-            source = self._source.subs(numbers)
-            _check_conditions(self._source.conditions, ">", numbers)
+            check_conditions(source.weak_conditions, ">=", given)
+            substituted = source.subs(given)
+            check_conditions(source.conditions, ">", given)
+            check_compatible(source.conditions, source.weak_conditions, given)
+            variables = {symbol.name: symbol for symbol in self.variables}
+            return Measure(substituted, variables | parameters, groups_of(self))
         except (LimitError, UndecidedSignError):
             raise
         except ChristoffelError as error:
             raise ChristoffelError(f"at {shown} this is not a measure: {error}") from None
-        return Measure(
-            source, {name: s for name, s in self._symbols.items() if name not in numbers}, groups_of(self)
-        )
 
     def __repr__(self) -> str:
         text = f"measure in {shorten(', '.join(self._source.variables))}"
@@ -179,26 +195,12 @@ class Measure:
         return rf"$\mu \text{{ on }} ({variables}) \in \mathbb{{R}}^{{{len(self.variables)}}}{extra}$"
 
 
-def _check_conditions(conditions: Iterable[Poly], relation: str, values: Mapping[str, fmpq]) -> None:
-    """Refuse values at which some condition p > 0, or p >= 0, is false."""
-    for condition in conditions:
-        value = condition.subs(values)
-        if not value.degrees and (value.constant < 0 or (value.constant == 0 and relation == ">")):
-            raise ChristoffelError(f"it needs {shorten(polynomial_text(condition), 200)} {relation} 0")
-
-
 def all_symbols(variables: Symbols, parameters: Symbols) -> Symbols:
     """Return the variables and then the parameters, whose names must all differ."""
     if not variables:
         raise ChristoffelError("a measure needs at least one variable")
     check_distinct([*variables, *parameters], "the variables and parameters")
     return {**variables, **parameters}
-
-
-def read_values(values: object, known: Iterable[str]) -> dict[str, fmpq]:
-    """Return a user's values for some of the known parameters, as exact numbers."""
-    given = by_name(values, list(known), "parameter")
-    return {name: read_number(value, f"the value of {name}") for name, value in given.items()}
 
 
 def check_measure(measure: object) -> Measure:

@@ -64,7 +64,8 @@ class SignedDensity(NamedTuple):
     def subs(self, values: Mapping[str, Scalar], renamed: Mapping[str, str] | None = None) -> SignedDensity:
         """Give values to parameters, and new names to variables."""
         new = dict(zip(self.variables, self.variables)) | dict(renamed or {})
-        values = {**values, **{old: Poly.variable(name) for old, name in new.items() if name != old}}
+        values = {name: value for name, value in values.items() if name not in new}
+        values |= {old: Poly.variable(name) for old, name in new.items() if name != old}
         constant, factors, box, blocks, _ = self.factored
         factored = Factored(
             constant.subs(values),

@@ -15,17 +15,15 @@ from math import comb
 from typing import TypeVar
 
 import sympy
-from flint import fmpq
 
 from ..algebra.names import Names
-from ..algebra.numbers import to_sympy
 from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..errors import ChristoffelError
 from ..geometry.piecewise import Pieces, integral
 from ..integration.factoring import Factored
 from ..linalg.matrices import Rows
 from ..settings import check_limit
-from .formulas import Cases, NoDensityError, cases_of
+from .formulas import Cases, NoDensityError, cases_of, plain_expr
 from .patches import Patch, SignedDensity
 
 T = TypeVar("T")
@@ -63,6 +61,9 @@ class Source(ABC):
     signed_densities: tuple[SignedDensity, ...] = ()
     """Densities with parameters that are nonnegative wherever this is a measure. A saved result keeps them."""
 
+    inner_variables: frozenset[str] = frozenset()
+    """The variables of the sources that this one is made from. A new parameter must not take their names."""
+
     depth = 0
     """How many constructions lie between this source and those that are made from no other."""
 
@@ -71,6 +72,9 @@ class Source(ABC):
         """Return the moments of the named variables, up to one common factor.
 
         An exponent has a power for each name. The first is all zeros, so its moment is that factor.
+
+        Each moment is an `int`, an `fmpq` or a `Poly` in the parameters, and never a sympy number or a `Fraction`.
+        Where moments are rational functions of the parameters, the common factor must clear their denominators.
         """
 
     @abstractmethod
@@ -81,8 +85,12 @@ class Source(ABC):
         """Return sets of variables such that the measure is a product of functions of these sets."""
         return [self.variables]
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
-        """Return the source at these values of parameters. By default they are put into each moment."""
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
+        """Return the source with numbers or polynomials in place of parameters, all put in at once.
+
+        Some names may not be parameters of this source. By default the values are put into each moment. That
+        forgets `positivity` on purpose, since the values may give no measure, so each matrix is checked before use.
+        """
         return _Substituted(self, values)
 
     def patches(self, names: Names) -> Iterator[Patch]:
@@ -118,6 +126,9 @@ class Source(ABC):
         """Take over the attributes above from the sources that this one is made from."""
         self.depth = 1 + max(part.depth for part in parts)
         check_limit("depth", self.depth, "the chain of measures that are made from one another")
+        self.inner_variables = frozenset().union(
+            *(part.inner_variables.union(part.variables) for part in parts)
+        )
         self.positivity = min(part.positivity for part in parts)
         self.knows_graph = all(part.knows_graph for part in parts)
         self.has_atoms = any(part.has_atoms for part in parts)
@@ -129,9 +140,9 @@ class Source(ABC):
 class _Substituted(Source):
     """A source with values for its parameters, of which only the moments and the graph are known."""
 
-    def __init__(self, base: Source, values: Mapping[str, fmpq]) -> None:
+    def __init__(self, base: Source, values: Mapping[str, Scalar]) -> None:
         self.base, self.values, self.variables = base, values, base.variables
-        self.knows_graph = base.knows_graph
+        self.knows_graph, self.inner_variables = base.knows_graph, base.inner_variables
         self.conditions = remaining_conditions(base.conditions, values)
         self.weak_conditions = remaining_conditions(base.weak_conditions, values)
 
@@ -142,13 +153,15 @@ class _Substituted(Source):
         return moments
 
     def mass(self) -> sympy.Expr:
-        return self.base.mass().subs({sympy.Symbol(name): to_sympy(x) for name, x in self.values.items()})
+        return self.base.mass().xreplace(
+            {sympy.Symbol(name): plain_expr(x) for name, x in self.values.items()}
+        )
 
     def groups(self) -> list[Names]:
         return self.base.groups()
 
 
-def remaining_conditions(conditions: Sequence[Poly], values: Mapping[str, fmpq]) -> tuple[Poly, ...]:
+def remaining_conditions(conditions: Sequence[Poly], values: Mapping[str, Scalar]) -> tuple[Poly, ...]:
     """Return the conditions at these values, without those that hold no parameter any more."""
     substituted = (condition.subs(values) for condition in conditions)
     return tuple(condition for condition in substituted if condition.degrees)

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import sympy
-from flint import fmpq
 
-from ..algebra.polynomial import ONE, Poly
+from ..algebra.polynomial import ONE, Poly, Scalar
 from ..errors import ChristoffelError
 from ..geometry.cells import SPACE
 from ..geometry.piecewise import Piece
@@ -20,6 +19,7 @@ from ..integration.squares import holds_square
 from ..reading.parser import parse
 from ..reading.syntax import Node
 from .source import Positivity, Source
+from .substitution import composed, parameters_after
 from .weights import NegativeWeightError, check_weight
 
 _TURNED_TRUE = "sympy turned a condition into True, from its Symbols' assumptions. Give it as text"
@@ -34,9 +34,22 @@ class Typed:
     reader: RegionReader
     assume_nonnegative: bool = False
 
-    def subs(self, values: Mapping[str, fmpq]) -> Typed:
-        remaining = [name for name in self.reader.parameters if name not in values]
-        return replace(self, reader=RegionReader(remaining, {**self.reader.values, **values}))
+    def subs(self, values: Mapping[str, Scalar]) -> Typed:
+        # A parameter of another part of the measure may share its name with a variable here.
+        own = {name: values[name] for name in self.reader.parameters if name in values}
+        reader = RegionReader(
+            parameters_after(self.reader.parameters, own), composed(self.reader.values, own)
+        )
+        return replace(self, reader=reader)
+
+    @property
+    def has_parameters(self) -> bool:
+        """Whether the function holds a parameter, or a name that stands for a polynomial in parameters."""
+        typed_names = self.function.names()
+        return bool(parameters_after([n for n in typed_names if self._is_parameter(n)], self.reader.values))
+
+    def _is_parameter(self, name: str) -> bool:
+        return name in self.reader.parameters or name in self.reader.values
 
     @property
     def proof_may_be_lost(self) -> bool:

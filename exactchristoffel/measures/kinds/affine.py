@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import sympy
-from flint import fmpq
 
 from ...algebra.names import Names
 from ...algebra.numbers import to_sympy
@@ -88,7 +87,7 @@ class Affine(Source):
         olds = tuple(dict.fromkeys(old for image in images.values() for old in image.degrees))
         return (patch.mapped(images, self.variables[0]) for patch in self.base.patches(olds))
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
         return Affine(self.base.subs(values), self.images)
 
 

@@ -115,7 +115,7 @@ class FactoredDensity(Source):
     def mass(self) -> sympy.Expr:
         return plain_expr(self.total) * sympy.Mul(*(block.unit for block in self._factored.blocks))
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
         return self  # Only the subclass below is a measure with parameters.
 
     def factored(self) -> Factored:
@@ -180,7 +180,7 @@ class TypedDensity(FactoredDensity):
         if sign == Sign.DEPENDS_ON_PARAMETERS:
             self.signed_densities = (SignedDensity(variables, self._factored, typed.proof_may_be_lost),)
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
         return TypedDensity(self.variables, self.typed.subs(values))
 
 

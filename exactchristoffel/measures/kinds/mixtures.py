@@ -75,7 +75,7 @@ class Mixture(Source):
             for patch in part.patches(names):
                 yield patch.scaled(weight) if weight.degrees else patch
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
         return Mixture(
             self.variables, [(weight.subs(values), part.subs(values)) for weight, part in self.parts]
         )

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import sympy
-from flint import fmpq
 
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar, monomial
@@ -18,6 +17,7 @@ from ...reading.types import Expression, NameList
 from ..formulas import plain_symbols
 from ..measure import Measure, all_symbols
 from ..source import Source
+from ..substitution import composed, parameters_after
 
 
 class KnownMoments(Source):
@@ -30,7 +30,7 @@ class KnownMoments(Source):
         variables: Names,
         lookup: Callable[[Exponent], Any],
         parameters: Collection[str],
-        values: Mapping[str, fmpq],
+        values: Mapping[str, Scalar],
     ) -> None:
         self.variables, self.lookup, self.parameters, self.values = variables, lookup, parameters, values
         self._read: dict[Exponent, tuple[Poly, Poly]] = {}
@@ -69,10 +69,11 @@ class KnownMoments(Source):
         return [numerator.scalar() for numerator in common_form(pairs)[0]]
 
     def mass(self) -> sympy.Expr:
-        return Quotient.value(*self._moment((0,) * len(self.variables)), plain_symbols(self.parameters))
+        symbols = plain_symbols(parameters_after(self.parameters, self.values))
+        return Quotient.value(*self._moment((0,) * len(self.variables)), symbols)
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
-        return KnownMoments(self.variables, self.lookup, self.parameters, {**self.values, **values})
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
+        return KnownMoments(self.variables, self.lookup, self.parameters, composed(self.values, values))
 
 
 def _moment_table(moments: Any, names: Names) -> dict[Exponent, object]:

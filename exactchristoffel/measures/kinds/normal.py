@@ -64,7 +64,7 @@ class Gaussian(Source):
     def groups(self) -> list[Names]:
         return self.edges
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
         return self
 
     def patches(self, names: Names) -> Iterator[Patch]:

@@ -6,7 +6,6 @@ from itertools import islice
 from itertools import product as choices
 
 import sympy
-from flint import fmpq
 
 from ...algebra.names import Names, check_distinct
 from ...algebra.polynomial import Exponent, Scalar
@@ -65,7 +64,7 @@ class Product(Source):
         check_limit("terms", max(map(len, lists)), "the list of the parts of the support")
         return map(Patch.product, choices(*lists))
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
         return Product([part.subs(values) for part in self.parts])
 
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
 import sympy
-from flint import fmpq
 
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar
@@ -56,7 +55,7 @@ class Reweighted(Source):
         self.weak_conditions += typed.parameter_conditions(">=")
         if sign == Sign.DEPENDS_ON_PARAMETERS:
             self.signed_densities += tuple(self._weighted_patches())
-        if mean.names and not typed.function.names().keys().isdisjoint(self.parameters):
+        if mean.names and typed.has_parameters:
             numerator, denominator = mean.expanded("the mean of the weight")
             self.conditions += (numerator * denominator,)
 
@@ -147,7 +146,7 @@ class Reweighted(Source):
     def groups(self) -> list[Names]:
         return self.base.groups() + [factor.scope for factor in self.weight.factors]
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
         return Reweighted(self.base.subs(values), self.typed.subs(values))
 
 

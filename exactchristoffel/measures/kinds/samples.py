@@ -85,7 +85,7 @@ class Samples(Source):
     def mass(self) -> sympy.Expr:
         return to_sympy(fmpq(self.weights.integers.sum(), self.weights.denominator))
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
         return self
 
     def groups(self) -> list[Names]:

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import sympy
-from flint import fmpq
 
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar
@@ -17,6 +16,7 @@ from ...printing.text import polynomial_text
 from ..formulas import plain_symbols
 from ..patches import SignedDensity
 from ..source import Positivity, Source, remaining_conditions
+from ..substitution import parameters_after
 
 
 @dataclass(eq=False)
@@ -35,6 +35,11 @@ class Stored(Source):
     weak_conditions: tuple[Poly, ...]
     positivity: Positivity
     knows_graph = False
+
+    def __post_init__(self) -> None:
+        self.inner_variables = frozenset(
+            name for density in self.signed_densities for name in density.variables
+        )
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
         enclosing = (scope for scope in self.tables if set(names) <= set(scope))
@@ -55,8 +60,8 @@ class Stored(Source):
     def groups(self) -> list[Names]:
         return list(self.tables)
 
-    def subs(self, values: Mapping[str, fmpq]) -> Source:
-        parameters = tuple(name for name in self.parameters if name not in values)
+    def subs(self, values: Mapping[str, Scalar]) -> Source:
+        parameters = parameters_after(self.parameters, values)
         densities = tuple(density.subs(values) for density in self.signed_densities)
         for density in densities:
             if density.check(parameters) == Sign.UNDECIDED and not density.assumed:

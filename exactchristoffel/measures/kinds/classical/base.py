@@ -90,7 +90,7 @@ class ClassicalWeight(Source):
         mass, *values = self.moments(self.variables, [(0,) * len(self.variables), *exponents])
         return values if self.has_symbolic_exponents else [value / Poly.of(mass).constant for value in values]
 
-    def subs(self, values: Mapping[str, fmpq]) -> Self:
+    def subs(self, values: Mapping[str, Scalar]) -> Self:
         return type(self)(self.variables, [Poly.of(value).subs(values) for value in self.values], self.count)
 
 
