@@ -25,9 +25,9 @@ def _table(title, labels_of, outcomes):
             cases[label] += 1
             differences[label] += outcome.difference is not None
             seconds[label] += outcome.seconds
-    print(f"\n{title:<30}{'cases':>8}{'differ':>8}{'mean CPU s':>12}")
+    print(f"\n{title:<34}{'cases':>8}{'differ':>8}{'mean CPU s':>12}")
     for label, count in sorted(cases.items()):
-        print(f"{label:<30}{count:>8}{differences[label]:>8}{seconds[label] / count:>12.3f}")
+        print(f"{label:<34}{count:>8}{differences[label]:>8}{seconds[label] / count:>12.3f}")
 
 
 def main(arguments=None):

@@ -15,8 +15,8 @@ class Basis(NamedTuple):
 
 
 def most_degree(draw):
-    """The highest degree in one variable. With parameters, a high one takes minutes."""
-    return 3 if draw.values else 12
+    """The highest degree in one variable. With parameters, a high one takes too long."""
+    return 4 if draw.values else 12
 
 
 def _highest_degree(draw, rows_at, rows):

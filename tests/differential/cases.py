@@ -2,10 +2,14 @@
 
 import time
 import traceback
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from unittest import mock
 
 import exactchristoffel as ec
+from exactchristoffel.linalg.parametric.matrix import ParametricMatrix
+from exactchristoffel.linalg.parametric.orthogonal import parameters_in
 from tests.differential import bases
 from tests.support import cliques, definitions, questions
 from tests.support.drawing import Draw
@@ -14,6 +18,9 @@ from tests.support.questions import Subject
 
 SIZES = {(3, 11): 54, (12, 29): 36, (30, 59): 6, (60, 130): 3, (131, 145): 1}
 """The rows of the largest matrix, and the share of cases in percent. The package changes its route in between."""
+MOST_ROWS_WITH_PARAMETERS = {1: 29, 2: 16, 3: 10}
+"""By the number of parameters. Larger matrices would take too much of the time."""
+KINDS_WITH_MANY_NUMBERS = ["box", "box_with_free_ends", "dirichlet", "dirichlet", "jacobi", "product"]
 NAMES = ["x", "y", "z", "u", "v", "w"]
 
 
@@ -38,7 +45,7 @@ def run(seed):
     """Run the case of this seed. Every input is valid, so an error counts as a difference too."""
     outcome, start = Outcome(seed), time.process_time()
     try:
-        with ec.jobs(1):
+        with ec.jobs(1), _routes_for_parameters(outcome):
             _run(outcome)
     except questions.Difference as difference:
         outcome.difference = str(difference)
@@ -48,6 +55,27 @@ def run(seed):
     return outcome
 
 
+@contextmanager
+def _routes_for_parameters(outcome):
+    """Note the routes that matrices with parameters take, and force interpolation in every third case.
+
+    The package chooses that route by itself only where a case would take seconds.
+    """
+    create, matrices = ParametricMatrix.__init__, []
+
+    def created(matrix, rows, mass, *, interpolate=None):
+        create(matrix, rows, mass, interpolate=True if outcome.seed % 3 == 0 else interpolate)
+        matrices.append(matrix)
+
+    with mock.patch.object(ParametricMatrix, "__init__", created):
+        yield
+    for matrix in matrices:
+        if "small_orthogonal_vectors" in vars(matrix):
+            route = "interpolation" if matrix.small_orthogonal_vectors is None else "orthogonal"
+            chosen = "forced" if matrix.interpolate else "chosen"
+            outcome.features.add(f"route: {route}, {chosen}, {len(parameters_in(matrix.rows))}")
+
+
 def _run(outcome):
     draw = Draw(outcome.seed, rows=0)
     least, most = draw.choices(list(SIZES), SIZES.values())[0]
@@ -55,9 +83,13 @@ def _run(outcome):
     same_sums = least == 12 and draw.chance(0.2)
     if same_sums:
         draw.rows = draw.choice([15, 15, 21])
-    if draw.rows <= 12 and draw.chance(0.4):
-        draw.most_parameters = 2 if draw.rows <= 4 else 1
-    outcome.kind = draw.choice([name for name, kind in KINDS.items() if draw.rows <= kind.most_rows])
+    counts = [count for count, rows in MOST_ROWS_WITH_PARAMETERS.items() if draw.rows <= rows]
+    if counts and draw.chance(0.45 if draw.rows < 12 else 0.2):
+        draw.most_parameters = draw.choice([*counts, counts[-1]])
+    kinds = [name for name, kind in KINDS.items() if draw.rows <= kind.most_rows]
+    if draw.most_parameters > 1 and draw.chance(0.7):
+        kinds = KINDS_WITH_MANY_NUMBERS
+    outcome.kind = draw.choice(kinds)
     kind = KINDS[outcome.kind]
     count = draw.choice([3, draw.randint(3, kind.most_variables)])
     drawn = kind.draw(draw, draw.shuffled(NAMES[:count]))
@@ -155,6 +187,8 @@ def _ask(draw, subjects, outcome):
     planned += draw.sample(questions.DERIVATIONS, 1 if draw.rows >= 30 else 2)
     if subjects[0].symbols:
         planned.append(draw.choice([questions.subs, questions.subs_one]))
+        if draw.chance(0.6):
+            planned.append(questions.subs_polynomial)
     for question in draw.shuffled(planned):
         derived = ask(question, draw.randrange(len(subjects)))
         if derived is not None:

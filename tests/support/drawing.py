@@ -58,7 +58,7 @@ class Draw(Random):
     def numbers(self, choices, count):
         """Choose numbers that are equal, nearly equal or unrelated, and so make marginals that are."""
         style = self.choice(["equal", "equal", "nearly equal", "unrelated"])
-        if style == "unrelated":
+        if style == "unrelated" or self.most_parameters > 1:
             return [self.number(choices) for _ in range(count)]
         numbers = [self.number(choices)] * count
         if style == "nearly equal" and count > 1:

@@ -204,6 +204,43 @@ def subs_one(draw, subject):
     return replace(subject, function=subject.function.subs({name: rest.pop(name)}), symbols=rest)
 
 
+def _polynomials(draw, values):
+    """Return polynomials for some parameters, and values for those that are left, which give the old values."""
+    names = draw.shuffled(sorted(values))
+    first, last = names[0], names[-1]
+    rest = {name: value for name, value in values.items() if name != first}
+    style = draw.choice(["shift", "new", "square"] + (["tie", "tie", "swap"] if rest else []))
+    if style == "shift":
+        return {first: sympy.Symbol(first) + 1}, rest | {first: values[first] - 1}
+    if style == "tie":
+        return {first: sympy.Symbol(last) + values[first] - values[last]}, rest
+    if style == "swap":
+        swapped = {first: values[last], last: values[first]}
+        return {first: sympy.Symbol(last), last: sympy.Symbol(first)}, values | swapped
+    t = sympy.Symbol(f"{first}1")
+    image = 2 * t - 2 if style == "new" else t**2 - 1
+    return {first: image + values[first]}, rest | {t.name: Fraction(1)}
+
+
+def subs_polynomial(draw, subject):
+    """Substitute before and after taking a value, and compare the two at other numbers than the oracle's."""
+    values = {name: value for name, value in subject.symbols.items() if name != "epsilon"}
+    if not values:
+        return subject
+    images, new_values = _polynomials(draw, values)
+    as_text = new_values.keys() <= values.keys() and draw.chance(0.5)
+    function = subject.function.subs({name: str(p) if as_text else p for name, p in images.items()})
+    epsilon = {name: value for name, value in subject.symbols.items() if name == "epsilon"}
+
+    nearby = {name: value + Fraction(draw.randint(1, 99), 10007) for name, value in new_values.items()}
+    old = nearby | {name: _number(image, nearby) for name, image in images.items()}
+    row = subject.row(subject.points[0])
+    before, after = _number(function(row), nearby | epsilon), _number(subject.function(row), old | epsilon)
+    if before != after:
+        raise Difference(f"{images} {_at(nearby)}: before gives {_shown(before)}, and after {_shown(after)}")
+    return replace(subject, function=function, symbols=new_values | epsilon)
+
+
 def factor(draw, subject):
     names = draw.choice(list(subject.oracle.factors))
     function = subject.function.factor(draw.shuffled(names))
