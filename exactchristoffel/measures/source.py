@@ -164,7 +164,7 @@ class _Substituted(Source):
 def remaining_conditions(conditions: Sequence[Poly], values: Mapping[str, Scalar]) -> tuple[Poly, ...]:
     """Return the conditions at these values, without those that hold no parameter any more."""
     substituted = (condition.subs(values) for condition in conditions)
-    return tuple(condition for condition in substituted if condition.degrees)
+    return tuple(dict.fromkeys(condition for condition in substituted if condition.degrees))
 
 
 def polyhedral_cases(source: Source, names: Names) -> Cases | None:

@@ -59,6 +59,7 @@ def test_functions_sets_and_loaded_files_take_polynomials(tmp_path):
 
 
 def test_conditions_are_carried_along():
+    assert [c.lhs for c in MEASURES["jacobi"].subs({b: a}).conditions] == [a + 1]
     assert [c.lhs for c in MEASURES["jacobi"].subs({b: -2 * a}).conditions] == [a + 1, 1 - 2 * a]
     reweighted = ec.reweighted(ec.legendre("x"), "1 + a*x^2", "a")
     assert [c.lhs for c in reweighted.subs({a: t}).conditions] == [
