@@ -9,6 +9,7 @@ from sympy.abc import a, b, t, x
 
 import exactchristoffel as ec
 from exactchristoffel import verify
+from exactchristoffel.printing.explanation import Value, paragraphs_of
 from exactchristoffel.verify.guessing.terms import Terms
 
 N = sympy.Symbol("n")
@@ -190,3 +191,24 @@ def test_the_prime_decides_nothing():
     prime = Terms(0).residues().prime
     assert verify.guess([*range(23), 23 + prime]).formula is None
     assert verify.guess([sympy.Rational(n, prime) for n in range(8)]).formula == N / prime
+
+
+def test_rising_factorials_and_cases_are_typeset():
+    guess = verify.guess([rf(a + 2, n) ** 2 / rf(b, n) for n in range(12)])
+    assert "value = (a + 2)_n**2/(b)_n" in str(guess)
+    for latex in (guess._repr_markdown_(), ec.export(guess, "latex")):
+        assert r"\left(a + 2\right)_{n}^{2}" in latex
+    cases = verify.guess([rf(a, n // 2) for n in range(16)])
+    assert "(a)_(n/2) for even n, and (a)_((n - 1)/2) for odd n" in str(cases)
+    assert r"\begin{cases}" in cases._repr_markdown_()
+
+
+@pytest.mark.parametrize(
+    "value", [values_of(ec.legendre("x"), "1/2"), lambda n: sympy.chebyshevu(n, 10**20 * t) + a * n]
+)
+def test_a_long_recurrence_is_shown_by_its_coefficients(value):
+    guess = verify.guess([sympy.expand(value(n)) for n in range(24)])
+    shown = {part.label: part.expr for part in paragraphs_of(guess) if isinstance(part, Value)}
+    terms = [shown.get(f"c{shift}", 0) * value(30 + shift) for shift in range(len(guess.initial) + 1)]
+    assert shown["c0"] != 0
+    assert sympy.expand((sum(terms) + shown.get("r", 0)).subs(N, 30)) == 0

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 import sympy
 
 from ...printing.explanation import Explanation, Heading, Paragraph, Value
+from ...printing.text import expression_text
+from .notation import for_display
 
 _N = sympy.Symbol("n")
+_LONGEST_EQUATION = 80
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,18 +38,37 @@ class Guess(Explanation):
     initial: dict[sympy.Expr, sympy.Expr] = field(default_factory=dict, hash=False)
     index: sympy.Symbol = _N
 
+    def _equation(self, vanishing: sympy.Expr) -> Iterator[Paragraph]:
+        """Yield a short recurrence whole, and a long one with a line for each coefficient."""
+        if len(expression_text(vanishing)) <= _LONGEST_EQUATION:
+            yield Value("0", vanishing)
+            return
+        u = next(iter(self.initial)).func
+        shifted = [u(self.index + shift) for shift in range(len(self.initial), -1, -1)]
+        coefficients = {term: vanishing.coeff(term) for term in shifted if vanishing.has(term)}
+        names = {term: f"c{term.args[0] - self.index}" for term in coefficients}
+        rest = vanishing.xreplace(dict.fromkeys(shifted, sympy.S.Zero))
+        summands = [f"{name} {term}" for term, name in names.items()]
+        if rest != 0:
+            summands.append("r")
+        yield f"{' + '.join(summands)} = 0, where"
+        for term, name in names.items():
+            yield Value(name, coefficients[term])
+        if rest != 0:
+            yield Value("r", rest)
+
     def _paragraphs(self) -> Iterator[Paragraph]:
         n = self.index
         fitted, confirmed = (f"{n} = {ns.start}, ..., {ns.stop - 1}" for ns in (self.fitted, self.confirmed))
         if self.formula is not None:
             yield Heading("A guess, not a proof")
-            yield Value("value", self.formula)
+            yield Value("value", for_display(self.formula))
             if self.formula.has(sympy.RisingFactorial):
-                yield "The rising factorial of x with k factors is x (x + 1) ... (x + k - 1)."
+                yield "A bracket (x) with the subscript k is the rising factorial x (x + 1) ... (x + k - 1)."
         elif self.recurrence is not None:
             yield Heading("A guess, not a proof")
             yield f"No formula is found, but the values satisfy this recurrence for {n} ≥ {self.fitted.start}."
-            yield Value("0", self.recurrence.lhs - self.recurrence.rhs)
+            yield from self._equation(self.recurrence.lhs - self.recurrence.rhs)
             for term, value in self.initial.items():
                 yield Value(str(term), value)
         else:
