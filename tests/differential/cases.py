@@ -21,6 +21,8 @@ SIZES = {(3, 11): 54, (12, 29): 36, (30, 59): 6, (60, 130): 3, (131, 145): 1}
 MOST_ROWS_WITH_PARAMETERS = {1: 29, 2: 16, 3: 10}
 """By the number of parameters. Larger matrices would take too much of the time."""
 KINDS_WITH_MANY_NUMBERS = ["box", "box_with_free_ends", "dirichlet", "dirichlet", "jacobi", "product"]
+KINDS_WITH_MIXTURES = ["mixture", "reweighted", "marginal"]
+"""The moments of a mixture have a denominator for each part, so their degree in the parameters is high."""
 NAMES = ["x", "y", "z", "u", "v", "w"]
 
 
@@ -90,6 +92,8 @@ def _run(outcome):
     if draw.most_parameters > 1 and draw.chance(0.7):
         kinds = KINDS_WITH_MANY_NUMBERS
     outcome.kind = draw.choice(kinds)
+    if outcome.kind in KINDS_WITH_MIXTURES and draw.rows > 6:
+        draw.most_parameters = min(draw.most_parameters, 1)
     kind = KINDS[outcome.kind]
     count = draw.choice([3, draw.randint(3, kind.most_variables)])
     drawn = kind.draw(draw, draw.shuffled(NAMES[:count]))
