@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, Self, TypeVar
 
 import sympy
 from flint import fmpq
 
+from .collecting import closed_form
+from .factoriser import Factoriser
+from .forms import form_expr
 from .names import Symbols
 from .numbers import to_sympy
 from .polynomial import ONE, Poly, Scalar, check_product_size, product, total
@@ -50,9 +53,10 @@ class Quotient(FormalProduct[Poly]):
 
     @staticmethod
     def value(numerator: Scalar, denominator: Scalar, symbols: Symbols) -> sympy.Expr:
-        """Return numerator/denominator in lowest terms, as a sympy expression."""
+        """Return numerator/denominator in lowest terms and factored, as a sympy expression."""
         if isinstance(numerator, Poly) or isinstance(denominator, Poly):
-            return Quotient.of(numerator, denominator).cancelled().as_expr(symbols)
+            quotient = Quotient.of(numerator, denominator).cancelled()
+            return quotient.as_expr(symbols, quotient.names)
         return to_sympy(fmpq(numerator) / denominator)
 
     @staticmethod
@@ -98,14 +102,6 @@ class Quotient(FormalProduct[Poly]):
     def _has_zero_factor(self) -> bool:
         return any(not poly for poly, _ in self.powers)
 
-    def upright(self) -> Quotient:
-        """Return the same function with no negative constant term in a denominator: 9 - a^2, not a^2 - 9."""
-        powers = []
-        for poly, power in self.powers:
-            sign = -1 if poly.constant < 0 and power < 0 else 1
-            powers += [(poly * sign, power), (ONE * sign, power)]
-        return Quotient(tuple(powers))
-
     def same_as(self, other: Quotient) -> bool:
         """Decide whether two rational functions are identical, which is when their ratio cancels to 1."""
         if self._has_zero_factor() or other._has_zero_factor():
@@ -123,8 +119,14 @@ class Quotient(FormalProduct[Poly]):
     def __call__(self, point: Mapping[str, fmpq]) -> fmpq:
         return product(poly(point) ** power for poly, power in self.powers)
 
-    def as_expr(self, symbols: Symbols) -> sympy.Expr:
-        """Return a sympy expression: a constant times powers of polynomials with coprime integer coefficients."""
+    def as_expr(self, symbols: Symbols, parameters: Collection[str] = ()) -> sympy.Expr:
+        """Return a sympy expression: a constant times powers of polynomials with coprime integer coefficients.
+
+        If any of the `parameters` occur, these are collected by the other names, with factored coefficients.
+        """
+        present = [name for name in self.names if name in parameters]
+        if present:
+            return form_expr(closed_form(self.powers, Factoriser(present)), symbols)
         constants, factors = [], []
         for poly, power in self.powers:
             content = poly.content() if poly.degrees else poly.constant

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from .. import __version__
 from ..formats.export import FORMATS
+from ..functions.display.formula import FORMS
 from ..settings import DEFAULT_LIMITS
 from . import commands, pictures
 
@@ -109,6 +110,12 @@ def _function_options(parser: ArgumentParser, basis: str) -> None:
     )
     parser.add_argument(
         "--level", metavar="L", help="the set where the function is at most L, a number or a name"
+    )
+    parser.add_argument(
+        "--form",
+        default="collected",
+        choices=FORMS,
+        help="by monomial (the default), as a sum of squares, or in one variable as a three-term recurrence",
     )
     _format_options(parser)
 

@@ -31,10 +31,12 @@ def _present(function: ChristoffelFunction, options: Namespace) -> tuple[str, in
         function = function.regularized(epsilon)
     result: object = function if options.level is None else function.sublevel(options.level)
     if options.at is not None:
+        if options.form != "collected":
+            raise ChristoffelError(f"--form {options.form} is for a formula, and --at gives a value")
         if options.level is not None:
             return str(point_of(options.at) in function.sublevel(options.level)).lower(), 0
         result = function(point_of(options.at))
-    return export(result, options.format, name=options.name, width=options.width), 0
+    return export(result, options.format, name=options.name, width=options.width, form=options.form), 0
 
 
 def gamma(options: Namespace) -> tuple[str, int]:

@@ -1,51 +1,20 @@
-"""Verdicts, tables of evidence and guesses in LaTeX."""
+"""Verdicts, tables of evidence, guesses and lists of results in LaTeX."""
 
+import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 import sympy
 
-from ..errors import ChristoffelError
-from ..functions.display.notation import Equation, bracketed
 from ..printing.explanation import Explanation, Heading, Tabular, Value, paragraphs_of
-from ..printing.latex import breakable_digits, expression_latex, text_latex, width
-from ..reading.expressions import read_quotient
-from .latex import equation_latex, value_parts
+from ..printing.form_latex import LatexWriter
+from ..printing.latex import breakable_digits, latex_names, text_latex
+from .exportable import Entry, Listing
+from .latex import comments, latex, value_latex
 
 _ROWS_PER_TABLE = 40
 """A table does not break over pages."""
 _GAP = 2
 """This is the space between two columns, in digits."""
-
-
-def _parts(expr: sympy.Expr, line: float) -> list[str]:
-    """Return an expression in parts that fit a line, as far as it is made of sums and products."""
-    with suppress(ChristoffelError):  # Unless it is no rational function.
-        return value_parts(read_quotient(expr, "the value", None), line)
-    whole = expression_latex(expr)
-    if width(whole) < line - 5 or not (expr.is_Add or expr.is_Mul):
-        return [whole]
-    parts: list[str] = []
-    for operand in expr.args:
-        operand_parts = _parts(operand, line)
-        if operand.is_Add or operand_parts[0].startswith("-"):
-            operand_parts = bracketed(operand_parts)
-        if parts:
-            operand_parts[0] = ("+ " if expr.is_Add else r"\cdot ") + operand_parts[0]
-        parts += operand_parts
-    return parts
-
-
-def _value(value: Value, line: float) -> Iterator[str]:
-    """Yield an equation for each case of the value."""
-    cases = value.expr.args if isinstance(value.expr, sympy.Piecewise) else [(value.expr, None)]
-    for expr, condition in cases:
-        parts = _parts(expr, line)
-        if condition is sympy.true:
-            parts.append(r"\quad \text{otherwise}")
-        elif condition is not None:
-            parts.append(rf"\quad \text{{for }} {expression_latex(condition)}")
-        yield equation_latex(Equation(rf"\text{{{text_latex(value.label)}}}", parts), line)
 
 
 def _side_by_side(columns: Tabular, line: float) -> list[list[int]]:
@@ -84,9 +53,44 @@ def explanation_latex(explanation: Explanation, line: float) -> str:
             # A sectioning command would not do: beamer has no \paragraph.
             texts += [r"\par\medskip", _ragged(rf"\textbf{{{text_latex(part.text)}.}}") + r"\nopagebreak"]
         elif isinstance(part, Value):
-            texts += _value(part, line)
+            is_formula = re.fullmatch(r"[0-9]+|[a-z]\([0-9]+\)", part.label)  # Such as u(0).
+            head = part.label if is_formula else rf"\text{{{text_latex(part.label)}}}"
+            texts.append(value_latex(part.expr, head, line))
         elif isinstance(part, Tabular):
             texts += _tables(part, line)
         else:
             texts.append(_ragged(text_latex(part)))
+    return "\n".join(texts)
+
+
+def _label(entry: Entry, head: str | None, line: float) -> str:
+    """Return a label such as F_2 or a word, with the indices and keys of an entry as its subscript."""
+    keys = []
+    for key in entry.path:
+        if isinstance(key, str):
+            typed = latex_names([key])[key]
+            keys.append(rf"\text{{{text_latex(key)}}}" if typed.startswith(r"\mathit") else typed)
+        else:
+            writer = LatexWriter(latex_names(symbol.name for symbol in key.atoms(sympy.Symbol)), line)
+            items = key.args if isinstance(key, sympy.Tuple) else [key]
+            keys += [" ".join(writer.expression(item)) for item in items]
+    if head is None:
+        head = keys.pop(0) if isinstance(entry.path[0], str) else "F"
+    if not keys:
+        return head
+    stem = f"{{{head}}}" if "_" in head else head
+    return f"{stem}_{{{', '.join(keys)}}}"
+
+
+def listing_latex(listing: Listing, head: str | None, line: float) -> str:
+    """Return an equation for each entry of a list or a dictionary."""
+    texts = comments(listing.description)
+    for entry in listing.entries:
+        label = _label(entry, head, line)
+        if isinstance(entry.content, str):
+            texts.append(_ragged(f"${label}$: {text_latex(entry.content)}"))
+        elif isinstance(entry.content, Explanation):
+            texts += [_ragged(f"${label}$:"), explanation_latex(entry.content, line)]
+        else:
+            texts.append(latex(entry.content, label, line))
     return "\n".join(texts)

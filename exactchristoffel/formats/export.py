@@ -1,18 +1,24 @@
 """The one entry point that chooses a writer."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 import sympy
 
 from ..errors import ChristoffelError, shorten
+from ..functions.display.formula import check_form
 from ..functions.function import ChristoffelFunction
+from ..functions.intervals import Endpoint
 from ..functions.matrix import MomentMatrix
 from ..functions.sublevel import SublevelSet
 from ..graphs.junction_tree import JunctionTree
+from ..measures.measure import Measure
 from ..printing.explanation import Explanation
 from ..reading.types import Expression
-from .explanations import explanation_latex
-from .exportable import exportable_of
+from .explanations import explanation_latex, listing_latex
+from .exportable import Listing, exportable_of, for_script
 from .languages import LANGUAGES
-from .latex import document, latex
+from .latex import document, latex, latex_name
 from .program import Program
 from .qepcad import qepcad
 from .scripts import script
@@ -31,23 +37,31 @@ def export(
     | JunctionTree
     | Explanation
     | sympy.MatrixBase
+    | Measure
+    | Endpoint
+    | Sequence[object]
+    | Mapping[Any, object]
     | Expression,
     format: str = "text",
     *,
     name: str | None = None,
     width: str | float | None = None,
+    form: str = "collected",
 ) -> str:
     """Return a result as plain text, as LaTeX or as a script for another system.
 
-    Each factor of a function is defined once, and then their quotient.
+    Each distinct factor of a function is defined once, and then their quotient. An expression keeps its structure.
 
     Args:
-        value: A function, a sublevel set, a matrix, a junction tree, a verdict or an exact value.
+        value: A function, a sublevel set, a matrix, a measure, a junction tree, a verdict or an exact value, or
+            a list or a dictionary of results.
         format: "text", "latex", "latex-document", "tikz", "smtlib", "qepcad", or a language such as "maxima".
         name: The name of the result. In a script it is a function of the variables, then epsilon, then the
             parameters. For a set it is a predicate, with the level last.
         width: The width of the text that LaTeX must fit, such as "8cm" or a number of points. By default a
             fragment fits one column of article, amsart and beamer.
+        form: For a function, "collected" for a term for each monomial, "squares" for the sum of squared
+            orthogonal polynomials, or in one variable "recurrence" for the coefficients of their recurrence.
 
     >>> import exactchristoffel as ec
     >>> print(ec.export(ec.christoffel(ec.legendre("x"), 2), "maxima", name="G"))
@@ -64,13 +78,13 @@ def export(
         raise ChristoffelError(f"the name must be text, not {shorten(repr(name))}")
     if width is not None and format not in ("latex", "latex-document", "tikz"):
         raise ChristoffelError(f"a width is for the formats latex, latex-document and tikz, not for {format}")
+    if check_form(form) != "collected" and isinstance(value, Explanation | JunctionTree):
+        raise ChristoffelError(f"the form {form} is for a function")
     points = None if width is None else read_width(width)
     if format == "latex-document":
-        return document(export(value, "latex", name=name, width=width or ARTICLE), points)
+        return document(export(value, "latex", name=name, width=width or ARTICLE, form=form), points)
     points = points or SLIDE
-    if isinstance(value, Explanation):
-        if format not in ("text", "latex"):
-            raise ChristoffelError("a verdict, a table or a guess exports as text, latex or latex-document")
+    if isinstance(value, Explanation) and format in ("text", "latex"):
         return str(value) if format == "text" else explanation_latex(value, digits_per_line(points))
     if isinstance(value, JunctionTree):
         if format not in ("text", "latex", "tikz"):
@@ -80,12 +94,14 @@ def export(
         raise ChristoffelError(
             "tikz is for a junction tree: export the function's .tree, or use the command `tree`"
         )
-    exportable = exportable_of(value)
-    if format in ("text", "latex"):
-        return (
-            text(exportable, name) if format == "text" else latex(exportable, name, digits_per_line(points))
-        )
-    program = Program(exportable, name)
+    exportable = exportable_of(value, form)
+    if format == "text":
+        return text(exportable, name)
+    if format == "latex" and isinstance(exportable, Listing):
+        return listing_latex(exportable, latex_name(name), digits_per_line(points))
+    if format == "latex" and not isinstance(exportable, Listing):
+        return latex(exportable, latex_name(name), digits_per_line(points))
+    program = Program(for_script(exportable), name)
     if format in LANGUAGES:
         return script(program, LANGUAGES[format], format)
     return (smtlib if format == "smtlib" else qepcad)(program)

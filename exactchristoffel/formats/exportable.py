@@ -1,21 +1,36 @@
-"""What is exported, in the three shapes that writers know: a formula, a matrix or a bare value."""
+"""What is exported, in the shapes that writers know: a formula, a matrix, a value or a list of labelled entries."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from numbers import Number
 from typing import NamedTuple
 
 import sympy
+from sympy.core.function import AppliedUndef
 
-from ..algebra.names import Names
+from ..algebra.collecting import closed_form
+from ..algebra.factoriser import Factoriser
+from ..algebra.forms import Form
+from ..algebra.names import Names, fresh, is_name
+from ..algebra.numbers import to_sympy
 from ..algebra.polynomial import Poly, monomial
 from ..algebra.quotient import Quotient, common_form
-from ..errors import ChristoffelError
+from ..errors import ChristoffelError, shorten
 from ..functions.display.formula import Formula
 from ..functions.function import ChristoffelFunction, variant_of
+from ..functions.intervals import Endpoint
 from ..functions.matrix import MomentMatrix, entries_of, polynomial_of, title_of
 from ..functions.sublevel import SublevelSet, level_of
+from ..measures.measure import Measure, symbols_of
+from ..printing.explanation import Explanation
+from ..printing.structure import form_of
 from ..printing.text import polynomial_text
-from ..reading.expressions import read_quotient
+from ..reading.expressions import read_number, read_quotient
 from ..reading.names import check_one_symbol_per_name
+from .facts import measure_facts
+from .typed import typed_expr
 
 
 class PolynomialMatrix(NamedTuple):
@@ -26,18 +41,53 @@ class PolynomialMatrix(NamedTuple):
     arguments: Names
     description: list[str]
     inverted: bool = False
+    given: sympy.MatrixBase | None = None
+    """The user's own matrix, if it is one, whose entries keep their structure."""
 
-    def fractions(self) -> list[list[tuple[Poly, Poly]]]:
-        """Return each entry as a numerator and a denominator in lowest terms."""
-        if not self.denominator.degrees:
-            return [[(entry / self.denominator.constant, Poly.of(1)) for entry in row] for row in self.rows]
+    def forms(self) -> list[list[Form]]:
+        """Return each entry as it is displayed."""
+        if self.given is not None:
+            return [[form_of(_expression(entry)) for entry in row] for row in self.given.tolist()]
+        factoriser = Factoriser(self.arguments)
         return [
-            [Quotient.of(entry, self.denominator).cancelled().expanded("an entry") for entry in row]
+            [
+                closed_form(Quotient.of(entry, self.denominator).cancelled().powers, factoriser)
+                for entry in row
+            ]
             for row in self.rows
         ]
 
 
-Exportable = Formula | PolynomialMatrix | Quotient
+class Value(NamedTuple):
+    """An expression, a condition or a tuple of them."""
+
+    expr: sympy.Basic
+    arguments: Names
+    description: list[str]
+
+    @staticmethod
+    def of(expr: sympy.Basic) -> Value:
+        names = tuple(sorted(symbol.name for symbol in expr.free_symbols))
+        return Value(expr, names, ["The arguments are in alphabetical order."] if len(names) > 1 else [])
+
+
+class Entry(NamedTuple):
+    """One item of a list or a dictionary, with the indices and keys that lead to it."""
+
+    path: tuple[str | sympy.Basic, ...]
+    content: Formula | PolynomialMatrix | Value | Explanation | str
+
+
+class Listing(NamedTuple):
+    """A list or a dictionary, however deeply nested, entry by entry."""
+
+    entries: list[Entry]
+    description: list[str]
+    whole: object
+    """The list or dictionary itself, which a script holds as nested lists."""
+
+
+Exportable = Formula | PolynomialMatrix | Value | Listing
 
 
 def _description(matrix: MomentMatrix) -> list[str]:
@@ -48,12 +98,131 @@ def _description(matrix: MomentMatrix) -> list[str]:
     return [title_of(matrix).capitalize(), "The measure is normalised to mass 1.", f"Basis: {basis}"]
 
 
-def exportable_of(value: object) -> Exportable:
-    """Return a user's object as a formula, a matrix or a bare value, or refuse it."""
+def _expression(value: object) -> sympy.Basic:
+    """Return a single value in sympy, with no floats, or refuse it."""
+    if isinstance(value, Endpoint):
+        return value.as_expr()
+    if isinstance(value, str):
+        return typed_expr(value)
+    if isinstance(value, sympy.Poly):
+        return _expression(value.as_expr())
+    if isinstance(value, Number) and not isinstance(value, sympy.Basic):
+        return to_sympy(read_number(value, "the value to export"))
+    if not isinstance(value, sympy.Expr | sympy.logic.boolalg.Boolean | sympy.Tuple) or isinstance(
+        value, sympy.MatrixBase
+    ):
+        raise ChristoffelError(
+            f"a {type(value).__name__} cannot be exported here; a measure, a function, a sublevel set, a matrix, "
+            "a junction tree, a verdict, a number or an expression can, and so can lists and dictionaries"
+        )
+    check_one_symbol_per_name(value.atoms(sympy.Symbol))
+    if value.has(sympy.nan, sympy.zoo):
+        raise ChristoffelError("the value to export is not defined: it holds nan or a division by zero")
+    for call in value.atoms(AppliedUndef):
+        if not is_name(call.name):
+            raise ChristoffelError(f"the function {shorten(call.name)!r} must have a plain name")
+    floats = value.atoms(sympy.Float)
+    return value.xreplace({number: to_sympy(read_number(number, "the value to export")) for number in floats})
+
+
+def _is_flat(value: object) -> bool:
+    """Decide whether a value is a tuple that is written on one line, such as an interval or an exponent."""
+    return isinstance(value, tuple) and all(
+        isinstance(item, Number | sympy.Expr | Endpoint) and not isinstance(item, bool | sympy.MatrixBase)
+        for item in value
+    )
+
+
+def nested_tuples(value: object) -> sympy.Basic:
+    """Return lists, matrices and the values of dictionaries as nested tuples of expressions."""
+    if isinstance(value, sympy.MatrixBase):
+        value = value.tolist()
+    if isinstance(value, ChristoffelFunction | MomentMatrix):
+        return nested_tuples(value.as_expr())
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return sympy.Tuple(*map(nested_tuples, value))
+    if isinstance(value, str | bool | Explanation) or value is None:
+        raise ChristoffelError("a script cannot hold words or verdicts; export these as text or latex")
+    return _expression(value)
+
+
+def _entries(value: object, path: tuple[str | sympy.Basic, ...], form: str) -> Iterator[Entry]:
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        for key, item in value.items():
+            is_value = _is_flat(key) or _is_flat((key,))
+            yield from _entries(item, (*path, nested_tuples(key) if is_value else str(key)), form)
+    elif isinstance(value, list | tuple | range) and not _is_flat(value):
+        for i, item in enumerate(value):
+            yield from _entries(item, (*path, sympy.Integer(i)), form)
+    elif isinstance(value, str | bool) or value is None:
+        yield Entry(path, str(value))
+    elif isinstance(value, Explanation):
+        yield Entry(path, value)
+    else:
+        content = exportable_of(value, form)
+        if isinstance(content, Listing):
+            yield from (Entry((*path, *entry.path), entry.content) for entry in content.entries)
+        else:
+            yield Entry(path, content)
+
+
+def _listing(value: object, description: list[str], form: str = "collected") -> Listing:
+    return Listing(list(_entries(value, (), form)), description, value)
+
+
+def _recurrence(value: object) -> Listing:
+    """Return the coefficients of the recurrence that belongs to a Christoffel polynomial or to its matrix."""
     if isinstance(value, ChristoffelFunction):
-        return Formula(variant_of(value))
+        variant = variant_of(value)
+        is_plain = variant.epsilon is None and variant.normalized
+        if is_plain:
+            value = MomentMatrix(variant.measure, next(iter(variant.polynomials.values())))
+    if not isinstance(value, MomentMatrix) or len(value.measure.variables) != 1:
+        raise ChristoffelError(
+            "the form recurrence is for a moment matrix in one variable, or for its Christoffel polynomial "
+            "if that is normalised and not regularized"
+        )
+    taken = symbols_of(value.measure)
+    alpha, beta = (fresh(letter, taken) for letter in ("alpha", "beta"))
+    if (alpha, beta) != ("alpha", "beta"):
+        alpha, beta = fresh("A", taken), fresh("B", taken)
+    [x] = polynomial_of(value).variables
+    description = [
+        f"The monic orthogonal polynomials satisfy p[k+1] = ({x} - {alpha}[k])*p[k] - {beta}[k]*p[k-1],",
+        f"with p[0] = 1 and p[-1] = 0. Lambda is the sum of p[k]^2/({beta}[0]*...*{beta}[k]).",
+        "The measure is normalised to mass 1.",
+    ]
+    return _listing(dict(zip((alpha, beta), value.recurrence())), description)
+
+
+def _matrix(matrix: sympy.MatrixBase) -> PolynomialMatrix | Listing:
+    check_one_symbol_per_name(matrix.atoms(sympy.Symbol))
+    with suppress(ChristoffelError):  # Unless an entry is no rational function.
+        tops, bottom = common_form(
+            [read_quotient(entry, "an entry", None).expanded("an entry") for entry in matrix]
+        )
+        names = tuple(sorted(symbol.name for symbol in matrix.free_symbols))
+        rows = [tops[i : i + matrix.cols] for i in range(0, len(tops), matrix.cols)]
+        return PolynomialMatrix(rows, bottom, names, [], given=matrix)
+    return _listing(list(map(tuple, matrix.tolist())), ["The rows of a matrix"])
+
+
+def exportable_of(value: object, form: str = "collected") -> Exportable:
+    """Return a user's object in the shape in which it is written, or refuse it."""
+    if form == "recurrence":
+        return _recurrence(value)
+    if isinstance(value, ChristoffelFunction):
+        return Formula(variant_of(value), form=form)
     if isinstance(value, SublevelSet):
-        return Formula(variant_of(value.function), level_of(value))
+        return Formula(variant_of(value.function), level_of(value), form)
+    if isinstance(value, Mapping | list | tuple) and not (_is_flat(value) and not hasattr(value, "_asdict")):
+        return _listing(value, [], form)
+    if form == "squares":
+        raise ChristoffelError("the form squares is for a function or a sublevel set")
     if isinstance(value, MomentMatrix):
         rows, denominator = entries_of(value)
         parameters = tuple(parameter.name for parameter in value.measure.parameters)
@@ -61,18 +230,35 @@ def exportable_of(value: object) -> Exportable:
         return PolynomialMatrix(
             entries, Poly.of(denominator), parameters, _description(value), value.inverted
         )
+    if isinstance(value, Explanation):
+        guessed = getattr(value, "formula", None)
+        if guessed is None:
+            raise ChristoffelError(
+                "a verdict, a table or a guess without a formula exports as text, latex or latex-document"
+            )
+        formula = Value.of(_expression(guessed))
+        return formula._replace(description=["A guess, which is not proved.", *formula.description])
+    if isinstance(value, Measure):
+        facts, description = measure_facts(value)
+        return _listing(facts, description)._replace(whole=value)
     if isinstance(value, sympy.MatrixBase) and len(value):
-        check_one_symbol_per_name(value.atoms(sympy.Symbol))
-        tops, bottom = common_form(
-            [read_quotient(entry, "an entry", None).expanded("an entry") for entry in value]
-        )
-        names = sorted({name for poly in (bottom, *tops) for name in poly.degrees})
-        return PolynomialMatrix(
-            [tops[i : i + value.cols] for i in range(0, len(tops), value.cols)], bottom, tuple(names), []
-        )
-    if not isinstance(value, str | Number | sympy.Expr) or isinstance(value, sympy.MatrixBase):
-        raise ChristoffelError(
-            f"a {type(value).__name__} cannot be exported; a function, a sublevel set, a matrix, a junction tree, "
-            "a number or a rational expression can"
-        )
-    return read_quotient(value, "the value to export", None)
+        return _matrix(value)
+    return Value.of(nested_tuples(value) if isinstance(value, tuple) else _expression(value))
+
+
+def for_script(exportable: Exportable) -> Formula | PolynomialMatrix | Value:
+    """Return a list or a dictionary as one value of nested lists, and a measure as its density."""
+    if not isinstance(exportable, Listing):
+        return exportable
+    whole = exportable.whole
+    if isinstance(whole, Measure):
+        comment = "The density of the measure, normalised to mass 1. It is 0 outside the support."
+        return Value(whole.density(), tuple(symbols_of(whole)), [comment])
+    value = Value.of(nested_tuples(whole))
+    description = [*exportable.description, *value.description]
+    if any(isinstance(key, str | sympy.Tuple | sympy.Symbol) for e in exportable.entries for key in e.path):
+        paths = ("/".join(map(str, entry.path)) for entry in exportable.entries)
+        description.append(f"The entries, in order: {'; '.join(paths)}")
+    elif isinstance(whole, Mapping):
+        description.append(f"The keys, in order: {', '.join(map(str, whole))}")
+    return value._replace(description=description)

@@ -28,6 +28,10 @@ class Language:
     definition: str | None = None
     """This defines a factor, in a language where that is no function."""
     call: str = "{name}({arguments})"
+    moved: str | None = None
+    """In such a language, this calls the factor {name} in other variables, with a `move` for each as {moves}."""
+    move: str = ""
+    """This replaces the variable at the place {old} by that at {new}. {old1} and {new1} count from 1."""
     parameter: str = "{name}"
     entering: str = ""
     """This is repeated for each parameter, as {entering} in `function`."""
@@ -106,6 +110,9 @@ LANGUAGES = {
         matrix_definition="matrix {name}[{height}][{width}] = {body};",
         matrix_call="at({name})",
         call="number(at({name}))",
+        # The replacements happen one by one, which is safe because they are numbers.
+        moved="number(subst({name}, {moves}))",
+        move="var({old1}), poly(#[{new1}])",
         parameter="#[{index}]",
         entering='    if (deg(poly(#[{index}])) > 0) {{ ERROR("the arguments must be numbers"); }}\n',
         rational="number({p})/number({q})",
@@ -123,6 +130,8 @@ LANGUAGES = {
         matrix_definition="{name} = ({body});",
         matrix_call="sub({name}, at)",
         call="(sub({name}, at))",
+        moved="(sub(sub({name}, {{{moves}}}), at))",
+        move="{ring}_{old} => {ring}_{new}",
         reserved="at sub Beta Gamma CC GF HH OO QQ RR ZZ Set matrix pi value zeta from to of new when list",
         underscores=False,
     ),
@@ -134,7 +143,7 @@ LANGUAGES = {
         rational="QQ({p})/{q}",
         whole="QQ({p})",
         power="**",
-        reserved=f"QQ Integer matrix {_PYTHON}",
+        reserved=f"QQ SR Integer matrix {_PYTHON}",
         longest_decimal=4000,
     ),
     "julia": Language(

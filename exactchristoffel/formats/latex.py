@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Iterable
-from functools import partial, reduce
+from functools import reduce
 
+import sympy
 from flint import fmpq
 
+from ..algebra.collecting import closed_form
+from ..algebra.factoriser import Factoriser
+from ..algebra.forms import Terms
 from ..algebra.names import fresh, is_name
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
 from ..functions.display.formula import Formula
-from ..functions.display.notation import Equation, Notation, bracketed, fraction, sum_parts
-from ..printing.latex import breakable_digits, latex_names, width
-from .exportable import Exportable, PolynomialMatrix
+from ..functions.display.notation import Equation, Notation
+from ..printing.form_latex import LatexWriter, bracketed
+from ..printing.latex import breakable_digits, fits, latex_names, width
+from .exportable import PolynomialMatrix, Value
 from .text import wrapped
 
 _MOST_ROWS_ALIGNED = 12
@@ -28,7 +33,8 @@ def comments(lines: Iterable[str]) -> list[str]:
 
 def _breakable(part: str, line: float) -> str:
     """Let TeX break a part after commas and in long numbers, and one that fills a line between its factors."""
-    if width(part) > line - 5:
+    # No character is wider than 2.5 digits, so most parts need no measuring.
+    if 2.5 * len(part) > line - 5 and width(part) > line - 5:
         part = re.sub(r"^([-+] ?)?\\frac\{([0-9]+)\}\{([0-9]+)\}", r"\1(\2/\3)", part)
         part = re.sub(r"(?<=[0-9a-z}]) |\\,|(?<=[0-9])/", r"\g<0>\\allowbreak ", part)
     part = breakable_digits(part, min(36, int(line) - 5))
@@ -58,9 +64,9 @@ def _running(equation: Equation, line: float) -> str:
 
 def equation_latex(equation: Equation, line: float) -> str:
     """Return an equation on one line if it fits, as aligned rows if they are few, or else as running text."""
-    if equation.width <= line:
+    if equation.fits(line):
         return f"\\[\n  {equation.left} {equation.relation} {' '.join(equation.parts)}\n\\]"
-    rows = equation.rows(line) if equation.width < line * _MOST_ROWS_ALIGNED else None
+    rows = equation.rows(line) if equation.fits(line * _MOST_ROWS_ALIGNED) else None
     if rows is None or len(rows) > _MOST_ROWS_ALIGNED:
         return _running(equation, line)
     return "\\begin{align*}\n  " + " \\\\\n  ".join(rows) + "\n\\end{align*}"
@@ -68,8 +74,8 @@ def equation_latex(equation: Equation, line: float) -> str:
 
 def _matrix(table: PolynomialMatrix, head: str, line: float) -> list[str]:
     """Return a matrix as one array if that fits the page, and otherwise row by row."""
-    write = partial(sum_parts, names=latex_names(table.arguments))
-    rows = [[fraction(top, bottom, write, line) for top, bottom in row] for row in table.fractions()]
+    writer = LatexWriter(latex_names(table.arguments), line)
+    rows = [list(map(writer.parts, row)) for row in table.forms()]
     needed = (
         sum(max(width(" ".join(entry)) for entry in column) + 2 for column in zip(*rows)) + width(head) + 5
     )
@@ -82,13 +88,12 @@ def _matrix(table: PolynomialMatrix, head: str, line: float) -> list[str]:
     equations = []
     content = reduce(fmpq.gcd, (entry.content() for row in table.rows for entry in row if entry), fmpq(0))
     scale = Quotient.of(content or 1, table.denominator).expanded("the denominator")
-    if content and scale != (1, 1):
+    if content and scale != (1, 1) and not table.arguments:
         # The common factor is pulled out, so that the rows have integer coefficients.
-        rows = [[write(entry / content) for entry in row] for row in table.rows]
+        rows = [[writer.parts(Terms(entry / content)) for entry in row] for row in table.rows]
         factor = fresh("W", [head, *table.arguments])
-        equations.append(
-            equation_latex(Equation(head, [rf"{factor} \cdot {{}}", *fraction(*scale, write, line)]), line)
-        )
+        multiplier = writer.parts(closed_form(Quotient.of(*scale).powers, Factoriser(())))
+        equations.append(equation_latex(Equation(head, [rf"{factor} \cdot {{}}", *multiplier]), line))
         head = factor
     for i, row in enumerate(rows, 1):
         parts = [part for entry in row for part in (*entry[:-1], entry[-1] + r",\,")]
@@ -99,32 +104,49 @@ def _matrix(table: PolynomialMatrix, head: str, line: float) -> list[str]:
     return equations
 
 
-def value_parts(value: Quotient, line: float) -> list[str]:
-    """Return an exact value in parts, between which a line may break."""
-    return fraction(*value.expanded("the value"), partial(sum_parts, names=latex_names(value.names)), line)
+def value_latex(expr: sympy.Basic, head: str, line: float, relation: str = "=") -> str:
+    """Return an equation for a value. One that is defined by cases gets a brace if that fits a line."""
+    writer = LatexWriter(latex_names(symbol.name for symbol in expr.atoms(sympy.Symbol)), line)
+    relation = relation if head else ""
+    if not isinstance(expr, sympy.Piecewise):
+        return equation_latex(Equation(head, writer.expression(expr), relation), line)
+    values = [writer.expression(value) for value, _ in expr.args]
+    conditions = [
+        [r"\text{otherwise}"] if condition == sympy.true else [r"\text{if }", *writer.expression(condition)]
+        for _, condition in expr.args
+    ]
+    widest = [max(column, key=lambda parts: sum(map(width, parts))) for column in (values, conditions)]
+    if len(values) <= _MOST_ROWS_ALIGNED and fits([head, *widest[0], *widest[1]], line - 8):
+        rows = [rf"\displaystyle {' '.join(v)} & {' '.join(c)}" for v, c in zip(values, conditions)]
+        body = " \\\\[1ex]\n  ".join(rows)
+        return f"\\[\n  {head} {relation} \\begin{{cases}}\n  {body}\n  \\end{{cases}}\n\\]"
+    return "\n".join(
+        equation_latex(Equation(head, [*value, r"\quad " + first, *others], relation), line)
+        for value, (first, *others) in zip(values, conditions)
+    )
 
 
-def latex(exportable: Exportable, name: str | None, line: float) -> str:
-    """Return a LaTeX fragment for lines that are as wide as `line` digits."""
+def latex_name(name: str | None) -> str | None:
+    """Return the user's name for a result in LaTeX, or refuse it."""
     if name is not None and not is_name(name):
         raise ChristoffelError(
             f"the name {shorten(name)!r} must be plain, such as G, G_1 or Phi: it is not read as LaTeX"
         )
+    return latex_names([name])[name] if name else None
+
+
+def latex(exportable: Formula | PolynomialMatrix | Value, head: str | None, line: float) -> str:
+    """Return a LaTeX fragment for lines that are as wide as `line` digits. `head` names the result, in LaTeX."""
     if isinstance(exportable, Formula):
         equations = [
-            equation_latex(equation, line) for equation in Notation(exportable, name, line).equations()
+            equation_latex(equation, line) for equation in Notation(exportable, head, line).equations()
         ]
         return "\n".join([*comments(exportable.description()), *equations])
-    head = latex_names([name])[name] if name else None
     if isinstance(exportable, PolynomialMatrix):
         default = "M^{-1}" if exportable.inverted else "M"
-        return "\n".join(
-            [
-                *comments(exportable.description),
-                *_matrix(exportable, head or default, line),
-            ]
-        )
-    return equation_latex(Equation(head or "", value_parts(exportable, line), "=" if head else ""), line)
+        return "\n".join([*comments(exportable.description), *_matrix(exportable, head or default, line)])
+    is_condition = not isinstance(exportable.expr, sympy.Expr | sympy.Tuple)
+    return value_latex(exportable.expr, head or "", line, r"\colon\quad" if is_condition else "=")
 
 
 def document(fragment: str, points: float | None) -> str:

@@ -2,21 +2,39 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+import sympy
 from flint import fmpq
 
+from ..algebra.collecting import Pull, Table, closed_form, collected
+from ..algebra.copies import Originals
+from ..algebra.factoriser import Factoriser
+from ..algebra.forms import (
+    Call,
+    Form,
+    Name,
+    Other,
+    Product,
+    SquaredNorm,
+    Sum,
+    Terms,
+    is_polynomial,
+    multiplied,
+    walk,
+)
 from ..algebra.names import Names, fresh
-from ..algebra.polynomial import Poly, product
+from ..algebra.polynomial import Poly
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
 from ..functions.display.formula import Formula
 from ..functions.factors import NamedFactor
 from ..graphs.junction_tree import braces
-from ..printing.text import Term, ordered_terms, plain_name
-from .exportable import Exportable, PolynomialMatrix
+from ..printing.structure import form_of
+from ..printing.text import Term, expression_text, plain_name, terms_of
+from .exportable import PolynomialMatrix, Value
 from .text import wrapped
 
 # Each system has thousands of built-in names, so names are kept only from this list, which is free in all.
@@ -46,73 +64,130 @@ def comment_lines(lines: Iterable[str]) -> list[str]:
     return safe
 
 
+def cannot_hold(system: str, expr: sympy.Basic) -> ChristoffelError:
+    """Return the error for a value that a format has no exact way to say."""
+    what = "a list" if isinstance(expr, sympy.Tuple) else shorten(expression_text(expr))
+    return ChristoffelError(
+        f"the format {system} cannot hold {what} exactly. Text and latex hold every value, and mathematica, "
+        "maple, maxima and sage hold lists, cases, radicals, pi and gamma"
+    )
+
+
 class Definition(NamedTuple):
-    """A polynomial that a script defines once, as its content times a sum of terms."""
+    """A polynomial that a script defines once."""
 
-    name: str
-    arguments: list[str]
-    content: fmpq
-    terms: list[Term]
-    """They have coprime integer coefficients, and safe names."""
+    arguments: Names
+    body: Form
     label: str | None
-
-
-class PowerProduct(NamedTuple):
-    """A constant times a product of whole powers."""
-
-    constant: fmpq
-    powers: list[tuple[Definition | str, int]]
-    """Each base is a defined polynomial or a bare variable."""
 
 
 class Program:
     """The definitions and the result of a script.
 
-    `sides` holds one product for a function, the two products of left <= right for a set, and for a matrix
-    the factor that multiplies it.
+    `write_out` returns one form for a function or a value, the two of left <= right for a set, and for a matrix the
+    factor that multiplies it. Their polynomials are calls of the `definitions`.
     """
 
-    def __init__(self, exportable: Exportable, name: str | None) -> None:
+    def __init__(self, exportable: Formula | PolynomialMatrix | Value, name: str | None) -> None:
+        self.exportable = exportable
         self.table = exportable if isinstance(exportable, PolynomialMatrix) else None
         self.is_set = isinstance(exportable, Formula) and exportable.level is not None
         self.name = name or self._default_name()
         if not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", self.name):
             raise ChristoffelError(f"the name {shorten(self.name)!r} must be ASCII letters and digits")
-        self._labels: dict[Poly, str] = {}
-        self._variables: Names = ()
-        self._epsilon = None
-        if isinstance(exportable, Formula):
-            exportable.variant.refuse_irrational_factor("a script")
-            self._original, self._description = exportable.arguments, exportable.description()
-            self._variables, self._epsilon = exportable.variables, exportable.epsilon
-            for factor in exportable.factors():
-                self._label(factor.cleared() if self.is_set else factor)
-            quotients = list(exportable.sides()) if self.is_set else [exportable.variant.quotient()]
-        elif isinstance(exportable, PolynomialMatrix):
-            self._original, self._description = exportable.arguments, exportable.description
-            quotients = [Quotient.of(1, exportable.denominator)]
-        else:
-            self._original, quotients = tuple(exportable.names), [exportable]
-            self._description = (
-                ["The arguments are in alphabetical order."] if len(self._original) > 1 else []
-            )
-        self._place = {name: i for i, name in enumerate(self._original)}
-        self._is_variable = set(self._variables)
-        self.definitions: dict[Poly, Definition] = {}
-        self.sides = [self._product(quotient) for quotient in quotients]
+        self._original = exportable.arguments
+        self.place = {name: i for i, name in enumerate(self._original)}
+        self.definitions: dict[str, Definition] = {}
+        self._calls: dict[Form, Call] = {}
 
     def _default_name(self) -> str:
         if self.is_set:
             return "S"
         return "M" if self.table else "F"
 
-    def _label(self, factor: NamedFactor) -> None:
-        """Record the comments for the numerator and the denominator of a factor."""
-        label = f"Lambda on {braces(map(plain_name, factor.variables))}"
-        if factor.denominator.degrees:
-            label += ", times its denominator"
-        self._labels[factor.denominator] = "A denominator"
-        self._labels[factor.numerator] = label
+    def write_out(self) -> list[Form]:
+        """Make the definitions, and return the sides."""
+        exportable = self.exportable
+        if isinstance(exportable, Value):
+            return [self._with_calls(form_of(exportable.expr))]
+        if isinstance(exportable, PolynomialMatrix):
+            scale = Quotient.of(1, exportable.denominator)
+            return [self._with_calls(closed_form(scale.powers, Factoriser(exportable.arguments)))]
+        if self.is_set:
+            return self._inequality(exportable)
+        return [self._function(exportable)]
+
+    def _define(self, body: Form, label: str | None = None, variables: Names = ()) -> Call:
+        """Return a call of a polynomial, which is defined on first use. The `variables` lead its arguments."""
+        if body not in self._calls:
+            names = {part.name for part in walk(body) if isinstance(part, Name)}
+            for part in walk(body):
+                if isinstance(part, Terms):
+                    names.update(part.poly.degrees)
+                elif isinstance(part, SquaredNorm):
+                    names.update(part.variables)
+            arguments = (*variables, *sorted(names.difference(variables), key=self.place.__getitem__))
+            name = f"{self.name}L{len(self.definitions) + 1}"
+            self.definitions[name] = Definition(arguments, body, label)
+            self._calls[body] = Call(name, arguments)
+        return self._calls[body]
+
+    def _with_calls(self, form: Form, label: str | None = None, variables: Names = ()) -> Form:
+        """Return a form with a call for each largest polynomial in it. Some systems define nothing but those."""
+        if isinstance(form, Other) or (isinstance(form, Product) and not form.powers):
+            return form
+        if is_polynomial(form):
+            return self._define(form, label, variables)
+        if isinstance(form, Sum):
+            return Sum(tuple(self._with_calls(term, label, variables) for term in form.terms))
+        assert isinstance(form, Product)
+        above = Product(form.constant, tuple((base, k) for base, k in form.powers if k > 0))
+        below = Product(fmpq(1), tuple((base, -k) for base, k in form.powers if k < 0))
+        if not (is_polynomial(above) and is_polynomial(below)):
+            calls = tuple((self._with_calls(base, label, variables), k) for base, k in form.powers)
+            return Product(form.constant, calls)
+        top = self._with_calls(above, label and f"{label}, times its denominator", variables)
+        return multiplied([(top, 1), (self._define(below, label and "A denominator"), -1)])
+
+    def _function(self, formula: Formula) -> Form:
+        variant = formula.variant
+        scale = closed_form(variant.scale.powers, Factoriser(variant.unknowns))
+        powers = [(self._with_calls(scale), 1), (self._with_calls(form_of(variant.unit)), 1)]
+        for variables, form, calls in formula.distinct_factors(Pull.DENOMINATORS):
+            label = _label(variables, len(calls))
+            if not is_polynomial(form) and formula.form == "squares":
+                label = f"A square in {label}"
+            defined = self._with_calls(form, label, variables)
+            powers += [(_moved(defined, dict(zip(variables, names))), power) for names, power in calls]
+        return multiplied(powers)
+
+    def _inequality(self, formula: Formula) -> list[Form]:
+        """Return the two sides of a set. Its polynomials have their denominators cleared, and keep their signs."""
+        if formula.form == "squares":
+            raise ChristoffelError("a script for a set is a polynomial inequality, and has no form squares")
+        formula.variant.refuse_irrational_factor("a script")
+        factoriser, originals = Factoriser(set(formula.arguments) - set(formula.variables)), Originals()
+        in_parameters = Factoriser(formula.parameters)
+        known: dict[Poly, Form] = {}
+        firsts: list[tuple[Names, Form]] = []
+        for factor in map(NamedFactor.cleared, formula.factors()):
+            table = Table.of(factor.numerator, factor.variables, epsilon=formula.epsilon)
+            place, arguments = originals.find(table)
+            if place == len(firsts):
+                label = _label(factor.variables, 1) + (
+                    ", times its denominator" if factor.denominator.degrees else ""
+                )
+                form = collected(table, in_parameters, Pull.DENOMINATORS)
+                firsts.append((factor.variables, self._with_calls(form, label, factor.variables)))
+            variables, defined = firsts[place]
+            known[factor.numerator] = _moved(defined, dict(zip(variables, arguments)))
+        sides: list[Form] = []
+        for side in formula.sides():
+            for poly, _ in side.powers:
+                if poly not in known:
+                    known[poly] = self._with_calls(closed_form([(poly, 1)], factoriser))
+            sides.append(multiplied((known[poly], power) for poly, power in side.powers))
+        return sides
 
     @cached_property
     def renamed(self) -> dict[str, str]:
@@ -140,41 +215,39 @@ class Program:
     def comments(self) -> list[str]:
         """Return the lines that describe the result and list the renamed arguments."""
         changes = [f"{plain_name(old)} is {new}" for old, new in self.renamed.items() if old != new]
-        lines = list(self._description)
+        exportable = self.exportable
+        lines = list(exportable.description() if isinstance(exportable, Formula) else exportable.description)
         if changes:
             lines.append(f"Renamed: {', '.join(changes)}")
         return comment_lines(lines)
 
-    def terms(self, poly: Poly) -> list[Term]:
+    def terms(self, form: Terms) -> list[Term]:
         """Return the terms of a polynomial in order, with safe names."""
-        variables = sorted(
-            (name for name in poly.degrees if name in self._is_variable), key=self._place.__getitem__
-        )
-        terms = ordered_terms(poly, variables, self._epsilon)
-        return [Term(value, [(self.renamed[name], k) for name, k in powers]) for value, powers in terms]
+        renamed = self.renamed
+        return [Term(value, [(renamed[name], k) for name, k in powers]) for value, powers in terms_of(form)]
 
-    def _define(self, poly: Poly) -> Definition | str:
-        """Return the definition of a polynomial, which is made on first use. A bare variable needs none."""
-        if len(poly) == 1 and poly.degree == 1 and poly.leading == 1:
-            return self.renamed[next(iter(poly.degrees))]
-        if poly not in self.definitions:
-            arguments = [self.renamed[name] for name in sorted(poly.degrees, key=self._place.__getitem__)]
-            name, content = f"{self.name}L{len(self.definitions) + 1}", poly.content()
-            self.definitions[poly] = Definition(
-                name, arguments, content, self.terms(poly / content), self._labels.get(poly)
-            )
-        return self.definitions[poly]
 
-    def _product(self, quotient: Quotient) -> PowerProduct:
-        constant = product(poly.constant**power for poly, power in quotient.powers if not poly.degrees)
-        return PowerProduct(
-            constant, [(self._define(poly), power) for poly, power in quotient.powers if poly.degrees]
-        )
+def _label(variables: Names, count: int) -> str:
+    label = f"Lambda on {braces(map(plain_name, variables))}"
+    return label if count == 1 else f"{label} and {count - 1} more"
+
+
+def _moved(form: Form, names: Mapping[str, str]) -> Form:
+    """Return a form of calls with other arguments."""
+    if isinstance(form, Call):
+        return Call(form.name, tuple(names.get(name, name) for name in form.arguments))
+    if isinstance(form, Sum):
+        return Sum(tuple(_moved(term, names) for term in form.terms))
+    if isinstance(form, Product):
+        return Product(form.constant, tuple((_moved(base, names), k) for base, k in form.powers))
+    return form
 
 
 def matrix_entries(program: Program) -> list[tuple[str, list[Term]]]:
     """Return a name and the terms for each entry of the matrix, since SMT-LIB and QEPCAD have no matrices."""
     rows = enumerate(program.table.rows if program.table else (), 1)
     return [
-        (f"{program.name}r{i}c{j}", program.terms(entry)) for i, row in rows for j, entry in enumerate(row, 1)
+        (f"{program.name}r{i}c{j}", program.terms(Terms(entry)))
+        for i, row in rows
+        for j, entry in enumerate(row, 1)
     ]

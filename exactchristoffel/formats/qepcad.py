@@ -1,13 +1,21 @@
 """Formulas for QEPCAD B, which eliminates quantifiers."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from flint import fmpq
 
+from ..algebra.forms import Other, Terms, walk
 from ..algebra.numbers import common_denominator
 from ..algebra.polynomial import product
+from ..algebra.quotient import Quotient
+from ..errors import ChristoffelError
+from ..functions.display.formula import Formula
+from ..printing.structure import form_of
 from ..printing.text import Term, signed
-from .program import Definition, PowerProduct, Program, matrix_entries
+from ..reading.expressions import read_quotient
+from .exportable import PolynomialMatrix
+from .program import Program, cannot_hold, matrix_entries
 from .scripts import check_name
 from .text import wrapped
 
@@ -25,20 +33,53 @@ def _qepcad_sum(terms: list[Term]) -> str:
     return f"({' '.join(parts)})"
 
 
+class PowerProduct(NamedTuple):
+    """A constant times whole powers of names and of sums with integer coefficients."""
+
+    constant: fmpq
+    powers: list[tuple[str, int]]
+
+
+def _sides(program: Program) -> list[PowerProduct]:
+    """Return the products that a relation is made of. QEPCAD has no definitions, and takes only polynomials."""
+    exportable = program.exportable
+    variables, epsilon = (
+        (exportable.variables, exportable.epsilon) if isinstance(exportable, Formula) else ((), None)
+    )
+    if isinstance(exportable, Formula):
+        if exportable.form == "squares":
+            raise ChristoffelError("the format qepcad is a polynomial relation, and has no form squares")
+        exportable.variant.refuse_irrational_factor("the format qepcad")
+        quotients = list(exportable.sides()) if program.is_set else [exportable.variant.quotient()]
+    elif isinstance(exportable, PolynomialMatrix):
+        quotients = [Quotient.of(1, exportable.denominator)]
+    else:
+        for part in walk(form_of(exportable.expr)):
+            if isinstance(part, Other):
+                raise cannot_hold("qepcad", part.expr)
+        quotients = [read_quotient(exportable.expr, "the value to export", None)]
+    sides = []
+    for quotient in quotients:
+        constant = product(
+            (poly.content() if poly.degrees else poly.constant) ** k for poly, k in quotient.powers
+        )
+        powers = [
+            (_qepcad_sum(program.terms(Terms(poly / poly.content(), variables, epsilon))), k)
+            for poly, k in quotient.powers
+            if poly.degrees
+        ]
+        sides.append(PowerProduct(constant, powers))
+    return sides
+
+
 def _qepcad_relation(left: PowerProduct, sign: str, right: PowerProduct, extra: str = "") -> str:
     """Return a relation with integer coefficients, and each factor on the side where its power is positive."""
-    scales = [
-        side.constant * product(base.content**k for base, k in side.powers if isinstance(base, Definition))
-        for side in (left, right)
-    ]
-    common = scales[0].gcd(scales[1]) or fmpq(1)
+    common = left.constant.gcd(right.constant) or fmpq(1)
     texts = []
-    for scale, side, other in zip(scales, (left, right), (right, left)):
-        powers = [(base, k) for base, k in side.powers if k > 0] + [
-            (base, -k) for base, k in other.powers if k < 0
-        ]
-        written = [(base if isinstance(base, str) else _qepcad_sum(base.terms), k) for base, k in powers]
-        texts.append(_qepcad_product(scale / common, written))
+    for side, other in ((left, right), (right, left)):
+        powers = [(base, k) for base, k in side.powers if k > 0]
+        powers += [(base, -k) for base, k in other.powers if k < 0]
+        texts.append(_qepcad_product(side.constant / common, powers))
     return f"{texts[0]} {sign} {texts[1]}{extra}"
 
 
@@ -48,21 +89,19 @@ def qepcad(program: Program) -> str:
     In a graph, the name of the function is the last variable.
     """
     check_name(program.name, "_" in program.name, "qepcad")
-    names = [program.name]
+    names, sides = [program.name], _sides(program)
     if program.is_set:
-        names, relations = [], [_qepcad_relation(program.sides[0], "<=", program.sides[1])]
+        names, relations = [], [_qepcad_relation(sides[0], "<=", sides[1])]
     elif program.table:
         names, relations = [name for name, _ in matrix_entries(program)], []
         for name, terms in matrix_entries(program):
             integers, denominator = common_denominator(term.coefficient for term in terms)
             entry = _qepcad_sum([term._replace(coefficient=fmpq(c)) for term, c in zip(terms, integers)])
             relations.append(
-                _qepcad_relation(
-                    PowerProduct(fmpq(denominator), [(name, 1)]), "=", program.sides[0], " " + entry
-                )
+                _qepcad_relation(PowerProduct(fmpq(denominator), [(name, 1)]), "=", sides[0], " " + entry)
             )
     else:
-        relations = [_qepcad_relation(PowerProduct(fmpq(1), [(program.name, 1)]), "=", program.sides[0])]
+        relations = [_qepcad_relation(PowerProduct(fmpq(1), [(program.name, 1)]), "=", sides[0])]
     variables = program.arguments + names
     formula = wrapped(("[" + r" /\ ".join(relations) + "].").split(" "))
     return "\n".join(

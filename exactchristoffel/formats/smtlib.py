@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
+from ..algebra.forms import Call, Form, Name, Other, SquaredNorm, Sum, Terms
 from ..printing.text import Term
-from .program import PowerProduct, Program, matrix_entries
+from ..settings import check_limit
+from .program import Program, cannot_hold, matrix_entries
 from .scripts import check_name
 from .text import wrapped
 
@@ -47,14 +49,26 @@ def _smt_call(name: str, arguments: Sequence[str]) -> str:
     return f"({name} {' '.join(arguments)})" if arguments else name
 
 
-def _smt_product(side: PowerProduct) -> str:
-    used = [
-        (base if isinstance(base, str) else _smt_call(base.name, base.arguments), k)
-        for base, k in side.powers
-    ]
+def _smt_form(form: Form, program: Program) -> str:
+    match form:
+        case Terms():
+            check_limit("terms", form.poly.degree, "a power, which smtlib writes as a product")
+            return _smt_sum(program.terms(form))
+        case Name():
+            return program.renamed[form.name]
+        case SquaredNorm():
+            return _smt_form(form.terms(), program)
+        case Call():
+            return _smt_call(form.name, [program.renamed[name] for name in form.arguments])
+        case Other():
+            raise cannot_hold("smtlib", form.expr)
+        case Sum():
+            return _apply("+", [_smt_form(term, program) for term in form.terms])
+    check_limit("terms", sum(abs(k) for _, k in form.powers), "a power, which smtlib writes as a product")
+    used = [(_smt_form(base, program), k) for base, k in form.powers]
     above = [text for text, k in used if k > 0 for _ in range(k)]
     below = [text for text, k in used if k < 0 for _ in range(-k)]
-    top = _smt_times(side.constant, above)
+    top = _smt_times(form.constant, above)
     return f"(/ {top} {_apply('*', below)})" if below else top
 
 
@@ -69,9 +83,9 @@ def smtlib(program: Program) -> str:
     lines = [f"; {line}" for line in program.comments()]
     lines.append("(set-logic QF_NRA)")
     lines += [f"(declare-const {name} Real)" for name in program.arguments]
-    for name, arguments, content, terms, _ in program.definitions.values():
-        lines.append(_smt_define(name, arguments, _smt_times(content, [_smt_sum(terms)])))
-    sides = list(map(_smt_product, program.sides))
+    sides = [_smt_form(side, program) for side in program.write_out()]
+    for name, (arguments, body, _) in program.definitions.items():
+        lines.append(_smt_define(name, [program.renamed[a] for a in arguments], _smt_form(body, program)))
     if program.is_set:
         lines.append(_smt_define(program.name, program.arguments, _apply("<=", sides), "Bool"))
         lines.append(wrapped(f"(assert {_smt_call(program.name, program.arguments)})".split(" ")))

@@ -1,13 +1,18 @@
 """Plain text for people: named factors, and then their quotient."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
+from ..algebra.forms import Product, Terms
 from ..algebra.names import Names, fresh
-from ..algebra.polynomial import ONE, Poly, Scalar
+from ..algebra.polynomial import Poly
 from ..functions.display.formula import Formula
+from ..functions.display.layout import Indexed, Use
 from ..graphs.junction_tree import JunctionTree, braces
-from ..printing.text import expression_text, ordered_terms, plain_name, pull_out_content, signed, term_text
-from .exportable import Exportable, PolynomialMatrix
+from ..printing.explanation import Explanation
+from ..printing.form_text import bracketed, form_text
+from ..printing.structure import form_of
+from ..printing.text import plain_name
+from .exportable import Entry, Exportable, Listing, PolynomialMatrix
 
 _WIDTH = 100
 
@@ -25,41 +30,30 @@ def wrapped(parts: Iterable[str], indent: str = "    ", width: int = _WIDTH) -> 
     return f"\n{indent}".join(map(" ".join, lines))
 
 
-def _bracketed(parts: list[str], before: str = "") -> list[str]:
-    parts = [f"{before}({parts[0]}", *parts[1:]]
-    return [*parts[:-1], parts[-1] + ")"]
-
-
-def fraction_text(
-    top: Poly, bottom: Poly, variables: Sequence[str] = (), epsilon: str | None = None
-) -> list[str]:
-    """Return the parts of top / bottom, with the common denominator of the coefficients pulled out."""
-
-    def terms(poly: Poly) -> list[str]:
-        return signed(ordered_terms(poly, variables, epsilon), term_text)
-
-    scale, above, below = pull_out_content(top, bottom)
-    if below == ONE and (scale.q == 1 or len(top) <= 1):
-        return terms(above * scale)
-    before = "" if scale == 1 else f"{scale} * "
-    parts = [str(scale)] if above == ONE else _bracketed(terms(above), before)
-    return parts if below == ONE else parts + _bracketed(terms(below), "/ ")
-
-
 def _factor_name(variables: Names) -> str:
     return f"Lambda[{','.join(map(plain_name, variables))}]"
 
 
-def _product(formula: Formula, sign: int, constant: Scalar) -> list[str]:
-    """Return the product of a constant and the factors whose power has this sign. For 1 it is empty."""
-    factors = []
-    if constant != 1:
-        terms = fraction_text(Poly.of(constant), ONE)
-        factors.append(" ".join(_bracketed(terms) if len(terms) > 1 else terms))
-    for names, power in formula.powers.items():
-        if power * sign > 0:
-            exponent = f"^{abs(power)}" if abs(power) > 1 else ""
-            factors.append(_factor_name(names) + exponent)
+def _use(use: Use, label: str) -> tuple[str, str]:
+    """Return a factor that has a name of its own, at its arguments, and the range of its product if it has one."""
+    arguments = [
+        f"{plain_name(a.stem)}[{a.subscript(use.letter, '*')}]" if isinstance(a, Indexed) else plain_name(a)
+        for a in use.arguments
+    ]
+    call = f"{label}({', '.join(arguments)})"
+    if isinstance(use.over, range):
+        return call, f"{use.letter} = {use.over[0]}..{use.over[-1]}"
+    return call, f"{use.letter} in {braces(map(plain_name, use.over))}" if use.over else ""
+
+
+def _product(constant: Product, powers: list[tuple[str, str, int]]) -> list[str]:
+    """Return the product of a constant and those of the powers that are positive. For 1 it is empty."""
+    terms = form_text(constant)
+    factors = [] if terms == ["1"] else [" ".join(bracketed(terms) if len(terms) > 1 else terms)]
+    for base, over, power in powers:
+        if power > 0:
+            factor = f"{base}^{power}" if power > 1 else base
+            factors.append(f"prod({factor}, {over})" if over else factor)
     return factors[:1] + ["* " + factor for factor in factors[1:]]
 
 
@@ -74,25 +68,36 @@ def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
         head = formula.letter
     head = fresh(head, formula.arguments)
     alone = formula.is_single
-    for factor in formula.factors():
-        left = head if alone else _factor_name(factor.variables)
-        yield [
-            f"{left} =",
-            *fraction_text(factor.numerator, factor.denominator, factor.variables, formula.epsilon),
-        ]
+    factors = formula.distinct_factors()
+    shared = formula.shared_names(factors, head)
+    for i, factor in enumerate(factors):
+        if i in shared:
+            label, placeholders = shared[i]
+            names = {name: plain_name(name) for name in formula.arguments}
+            names.update(zip(factor.variables, placeholders))
+            yield [f"{label}({', '.join(placeholders)}) =", *form_text(factor.form, names)]
+        else:
+            yield [f"{head if alone else _factor_name(factor.variables)} =", *form_text(factor.form)]
     if not alone:
+        powers = []
+        for use in formula.uses(factors):
+            if use.factor in shared:
+                powers.append((*_use(use, shared[use.factor][0]), use.power))
+            else:
+                powers.append((_factor_name(factors[use.factor].variables), "", use.power))
         top, bottom = formula.scale()
-        above, below = _product(formula, 1, top) or ["1"], _product(formula, -1, bottom)
+        above = _product(top, powers) or ["1"]
+        below = _product(bottom, [(base, over, -power) for base, over, power in powers])
         if variant.unit != 1:
-            above.append(f"* ({expression_text(variant.unit).replace('**', '^')})")
+            above.append(f"* ({' '.join(form_text(form_of(variant.unit)))})")
         if len(below) == 1 and "*" not in below[0] and "/" not in below[0]:
             below = ["/ " + below[0]]
         elif below:
-            below = _bracketed(below, "/ ")
+            below = bracketed(below, "/ ")
         yield [f"{head} =", *above, *below]
     if formula.level is not None:
-        point = _bracketed([plain_name(name) + "," for name in formula.variables], "{")
-        level = fraction_text(Poly.of(formula.level), ONE)
+        point = bracketed([plain_name(name) + "," for name in formula.variables], "{")
+        level = form_text(Terms(Poly.of(formula.level)))
         yield [
             f"{fresh(name or 'S', [*formula.arguments, head])} =",
             *point[:-1],
@@ -101,17 +106,37 @@ def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
         ]
 
 
+def _entry(entry: Entry, name: str | None) -> str:
+    """Return an entry under a label such as F[2] or mass."""
+    keys = [
+        plain_name(key) if isinstance(key, str) else " ".join(form_text(form_of(key))) for key in entry.path
+    ]
+    label = keys.pop(0) if name is None and isinstance(entry.path[0], str) else name or "F"
+    label += "".join(f"[{key}]" for key in keys)
+    if isinstance(entry.content, str):
+        return f"{label} = {entry.content!r}"
+    if isinstance(entry.content, Explanation):
+        return f"{label}:\n{entry.content}"
+    return _labelled(entry.content, label)
+
+
 def text(exportable: Exportable, name: str | None) -> str:
-    """Return a formula, a matrix or a value as plain text, after comments that describe it."""
-    name = plain_name(name) if name else None
+    """Return a formula, a matrix, a value or a list as plain text, after comments that describe it."""
+    return _labelled(exportable, plain_name(name) if name else None)
+
+
+def _labelled(exportable: Exportable, name: str | None) -> str:
     if isinstance(exportable, Formula):
         description, equations = exportable.description(), list(_equations(exportable, name))
     elif isinstance(exportable, PolynomialMatrix):
-        rows = [[" ".join(fraction_text(*entry)) for entry in row] for row in exportable.fractions()]
+        rows = [[" ".join(form_text(entry)) for entry in row] for row in exportable.forms()]
         description = exportable.description
         equations = [[f"{name or 'M'} = ["], *([f"  [{', '.join(row)}],"] for row in rows), ["]"]]
+    elif isinstance(exportable, Listing):
+        description = exportable.description
+        equations = [[_entry(entry, name)] for entry in exportable.entries] or [["[]"]]
     else:
-        parts = fraction_text(*exportable.expanded("the value"))
+        parts = form_text(form_of(exportable.expr))
         description = []
         equations = [[f"{name} =", *parts] if name else parts]
     comments = ["# " + wrapped(line.split(" "), "#   ") for line in description]

@@ -1,15 +1,19 @@
 """The coefficients of the Christoffel polynomials in a function, as sympy expressions."""
 
+from collections import defaultdict
 from typing import Any
 
 import sympy
 
-from ..algebra.names import Names, Symbols
-from ..algebra.polynomial import Exponent, Poly
-from ..algebra.quotient import Quotient
+from ..algebra.collecting import Table, collected, tidy
+from ..algebra.factoriser import Factoriser
+from ..algebra.forms import form_expr
+from ..algebra.names import Symbols
+from ..algebra.numbers import to_sympy
+from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..errors import ChristoffelError
 from .basis import graded
-from .variant import Variant
+from .variant import Variant, factoriser_for
 
 
 def coefficients_of(variant: Variant) -> dict[Any, Any]:
@@ -18,13 +22,14 @@ def coefficients_of(variant: Variant) -> dict[Any, Any]:
         raise ChristoffelError("a density estimate is no polynomial; take the coefficients of .regularized()")
     scale_top, scale_bottom = variant.scale.expanded("the constant factor")
     variant.prepare_formulas()
-    factors = {}
+    factoriser, factors = factoriser_for(variant.measure), {}
     for names, polynomial in variant.polynomials.items():
-        top, bottom = polynomial.formula(variant.side)
+        table = polynomial.table(variant.side)
         if not variant.normalized:
-            top, bottom = top * scale_top, bottom * scale_bottom
+            scaled = {key: scale_top * value for key, value in table.numerators.items()}
+            table = table._replace(numerators=scaled, denominator=scale_bottom * table.denominator)
         variables = tuple(variant.symbols[name] for name in names)
-        factors[variables] = _by_exponent(top, bottom, names, variant.symbols)
+        factors[variables] = _by_exponent(table, factoriser, variant.symbols)
     if not variant.is_polynomial:
         return factors
     coefficients = factors[variant.measure.variables]
@@ -34,14 +39,18 @@ def coefficients_of(variant: Variant) -> dict[Any, Any]:
     return {exponent: value * unit for exponent, value in coefficients.items()}
 
 
-def _by_exponent(top: Poly, bottom: Poly, names: Names, symbols: Symbols) -> dict[Exponent, sympy.Expr]:
-    """Return the nonzero coefficients of top / bottom, as a polynomial in `names`, in graded order."""
-    terms = top.terms(names) if top.degrees.keys() <= set(names) else top.collect(names)
+def _by_exponent(table: Table, factoriser: Factoriser, symbols: Symbols) -> dict[Exponent, sympy.Expr]:
+    """Return the coefficient of each monomial in the variables, in graded order."""
+    count = len(table.variables)
+    groups: dict[Exponent, dict[Exponent, Scalar]] = defaultdict(dict)
+    for key, value in table.numerators.items():
+        groups[key[:count]][key[count:]] = value
     coefficients = {}
-    for exponent in sorted(terms, key=graded):
-        numerator = terms[exponent]
-        if bottom == 1 and isinstance(numerator, Poly):
-            coefficients[exponent] = numerator.as_expr(symbols)
+    for exponent in sorted(groups, key=graded):
+        if not factoriser.names and table.epsilon is None:
+            value = Poly.of(groups[exponent][()]).constant / Poly.of(table.denominator).constant
+            coefficients[exponent] = to_sympy(value)
         else:
-            coefficients[exponent] = Quotient.value(numerator, bottom.scalar(), symbols)
+            in_epsilon = Table((), groups[exponent], table.denominator, table.epsilon)
+            coefficients[exponent] = form_expr(tidy(collected(in_epsilon, factoriser)), symbols)
     return coefficients

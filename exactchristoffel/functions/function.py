@@ -23,7 +23,7 @@ from ..reading.expressions import read_number, read_quotient
 from ..reading.names import by_name, check_one_symbol_per_name, select
 from ..reading.types import Expression, NameList, PointLike, PointsLike, Values
 from .coefficients import coefficients_of
-from .display.formula import Formula
+from .display.formula import Formula, check_form
 from .display.notation import notebook_latex
 from .floats.certified import certified, certified_grid
 from .sublevel import SublevelSet
@@ -107,7 +107,7 @@ class ChristoffelFunction:
         """
         field = Extension(self._symbols)
         entries = read_general_point(point[0] if len(point) == 1 else point, self._variant.variables, field)
-        return field.value(self._variant.at(entries)) * self._variant.unit
+        return field.value(self._variant.at(entries), self._variant.parameters) * self._variant.unit
 
     def log(self, points: PointsLike) -> np.ndarray:
         """Return the natural logarithm at many points, as certified floats. This is the score of section 5.
@@ -150,14 +150,26 @@ class ChristoffelFunction:
         """
         return certified_grid(self._variant, axes, logarithm=log)
 
-    def as_expr(self) -> sympy.Expr:
+    def as_expr(self, form: str = "collected") -> sympy.Expr:
         """Return the function in sympy, with Γ and Ψ as products of their factors.
+
+        Args:
+            form: "collected" for a term for each monomial, with coefficients that are factored over the
+                parameters, or "squares" for the sum (1) of squared orthogonal polynomials.
 
         >>> import exactchristoffel as ec
         >>> ec.rational_christoffel(ec.measure("x y", support=["-1 <= x <= 1", "-1 <= y <= 1"]), 1).as_expr()
         (3*x**2 + 1)*(3*y**2 + 1)
+        >>> ec.christoffel(ec.legendre("x"), 2).as_expr(form="squares")
+        3*x**2 + 5*(3*x**2 - 1)**2/4 + 1
         """
-        if len(self._variant.polynomials) == 1 and not self.parameters and not self._variant.estimate:
+        if check_form(form) == "recurrence":
+            raise ChristoffelError(
+                "a recurrence is no single expression; use export, or moment_matrix(mu, n).recurrence()"
+            )
+        if self.parameters or form == "squares":
+            return Formula(self._variant, form=form).as_expr()
+        if len(self._variant.polynomials) == 1 and not self._variant.estimate:
             return self.expand()
         return self._variant.quotient().as_expr(self._symbols) * self._variant.unit
 
@@ -186,8 +198,9 @@ class ChristoffelFunction:
         names = self._factor_names(variables)
         marginal = self.measure.marginal(list(names))
         polynomial = self._variant.polynomials[names]
+        whole = self._variant.whole or self._variant.variables
         return ChristoffelFunction(
-            replace(self._variant, measure=marginal, definition=polynomial, estimate=False)
+            replace(self._variant, measure=marginal, definition=polynomial, estimate=False, whole=whole)
         )
 
     def _factor_names(self, variables: object) -> Names:
@@ -302,7 +315,7 @@ class ChristoffelFunction:
 
     def __repr__(self) -> str:
         formula = Formula(self._variant)
-        return for_terminal(f"<{formula.title()}, in {shorten(', '.join(formula.arguments))}>")
+        return for_terminal(f"<{formula.title()}, {formula.signature()}>")
 
     def _repr_latex_(self) -> str:
         return notebook_latex(Formula(self._variant))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import sympy
 
 from .. import linalg
+from ..algebra.forms import Form, form_expr
 from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
@@ -19,8 +20,10 @@ from ..reading.algebraic import Extension
 from ..reading.arguments import new_names, read_epsilon, read_general_point
 from ..reading.types import BasisLike, Degree, Expression, PointLike
 from .basis import Basis
-from .kernels import kernel, orthogonal_polynomials
+from .kernels import kernel
 from .polynomial import ChristoffelPolynomial
+from .squares import orthogonal_polynomials, recurrence, sum_of_squares
+from .variant import factoriser_for
 
 _MOST_ROWS_SHOWN = 10
 _LONGEST_LATEX_SHOWN = 5000
@@ -85,7 +88,7 @@ class MomentMatrix:
         field = Extension(symbols_of(self.measure))
         first = [Poly.variable(name) for name in self._polynomial.variables]
         second = self._point(point, "yzw", field)
-        return field.value(kernel(self._polynomial.definite_matrix, first, second))
+        return field.value(kernel(self._polynomial.definite_matrix, first, second), self._parameters)
 
     def extremal_polynomial(
         self, point: PointLike | None = None, epsilon: Expression | None = 0
@@ -115,7 +118,14 @@ class MomentMatrix:
             )
         numerator = kernel(gram, [Poly.variable(name) for name in names], centre, (0, side))
         denominator = kernel(gram, centre, centre, (side, side))
-        return field.value(numerator * denominator**-1)
+        return field.value(numerator * denominator**-1, self._parameters)
+
+    @property
+    def _parameters(self) -> list[str]:
+        return [parameter.name for parameter in self.measure.parameters]
+
+    def _expr(self, form: Form) -> sympy.Expr:
+        return form_expr(form, symbols_of(self.measure))
 
     def _point(self, point: object, letters: str, field: Extension) -> list[Scalar]:
         """Read a user's point, or make one of new symbols that are named after one of the letters."""
@@ -134,13 +144,24 @@ class MomentMatrix:
         >>> ec.moment_matrix(ec.legendre("x"), 2).orthogonal_polynomials()
         [(1, 1), (x, 1/3), (x**2 - 1/3, 4/45)]
         """
-        symbols = symbols_of(self.measure)
-        return [
-            (polynomial.cancelled().as_expr(symbols), norm.cancelled().as_expr(symbols))
-            for polynomial, norm in orthogonal_polynomials(
-                self._polynomial.definite_matrix, self._polynomial.variables
-            )
-        ]
+        pairs = orthogonal_polynomials(self._polynomial, factoriser_for(self.measure))
+        return [(self._expr(polynomial), self._expr(norm)) for polynomial, norm in pairs]
+
+    def recurrence(self) -> tuple[list[sympy.Expr], list[sympy.Expr]]:
+        """Return the coefficients of the three-term recurrence, for a measure in one variable.
+
+        The monic orthogonal polynomials satisfy p_(k+1) = (x - α_k) p_k - β_k p_(k-1), with p_0 = 1 and
+        p_(-1) = 0. The squared norm of p_k is β_0 β_1 ⋯ β_k, where β_0 = 1 is the mass.
+
+        Returns:
+            The lists α_0, ..., α_(n-1) and β_0, ..., β_n.
+
+        >>> import exactchristoffel as ec
+        >>> ec.moment_matrix(ec.legendre("x"), 3).recurrence()
+        ([0, 0, 0], [1, 1/3, 4/15, 9/35])
+        """
+        alphas, betas = recurrence(self._polynomial, factoriser_for(self.measure))
+        return list(map(self._expr, alphas)), list(map(self._expr, betas))
 
     def sum_of_squares(self) -> sympy.Expr:
         """Return the Christoffel polynomial as the sum of squares (1), with positive rational weights.
@@ -149,16 +170,7 @@ class MomentMatrix:
         >>> ec.moment_matrix(ec.legendre("x"), 2).sum_of_squares()
         3*x**2 + 5*(3*x**2 - 1)**2/4 + 1
         """
-        symbols, terms = symbols_of(self.measure), []
-        for polynomial, norm in orthogonal_polynomials(
-            self._polynomial.definite_matrix, self._polynomial.variables
-        ):
-            top, bottom = polynomial.cancelled().expanded("an orthogonal polynomial")
-            # The weight takes all that is free of the variables, so that nothing cancels against the square.
-            content = top.content()
-            weight = (Quotient.of(content, bottom) ** 2 * norm**-1).cancelled().upright()
-            terms.append(sympy.Mul((top / content).as_expr(symbols) ** 2, weight.as_expr(symbols)))
-        return sympy.Add(*terms)
+        return self._expr(sum_of_squares(self._polynomial, 0, factoriser_for(self.measure)))
 
     def __repr__(self) -> str:
         return for_terminal(

@@ -18,6 +18,7 @@ from functools import cached_property
 
 from .. import linalg
 from ..algebra.averages import averaged_monomials
+from ..algebra.collecting import Table
 from ..algebra.names import Names
 from ..algebra.numbers import sign
 from ..algebra.polynomial import ONE, Poly, Scalar, without_common_factor
@@ -62,6 +63,20 @@ class ChristoffelPolynomial:
             return Quotient.of(top.subs({_EPSILON: epsilon, **dict(zip(self.variables, x))}), bottom)
         vector = averaged_monomials(matrix.exponents, x, epsilon)  # [x; ε]
         return Quotient.of(linalg.inverse_form(matrix, vector, self.route))  # Equations (17) and (18).
+
+    def table(self, epsilon: Scalar) -> Table:
+        """Return Λ(x; ε) by its coefficients, which may have a factor in common with their denominator."""
+        found = linalg.coefficients(self.definite_matrix, regularized=bool(epsilon), route=self.route)
+        symbol = next(iter(Poly.of(epsilon).degrees), None)
+        numerators = found.numerators
+        if epsilon and symbol is None:
+            numerators = {}
+            for key, value in found.numerators.items():
+                numerators[key[:-1]] = value * Poly.of(epsilon).constant ** key[-1] + numerators.get(
+                    key[:-1], 0
+                )
+        nonzero = {key: value for key, value in numerators.items() if value}
+        return Table(self.variables, nonzero, found.denominator, symbol)
 
     def formula(self, epsilon: Scalar) -> tuple[Poly, Poly]:
         """Return Λ(x; ε) as a polynomial over a denominator in the parameters, with no common factor."""

@@ -16,6 +16,7 @@ import sympy
 from flint import fmpq
 
 from .. import linalg
+from ..algebra.factoriser import Factoriser
 from ..algebra.names import Names, Symbols
 from ..algebra.polynomial import Poly, Scalar
 from ..algebra.quotient import Quotient
@@ -28,6 +29,11 @@ from ..settings import progress
 from .basis import Basis
 from .polynomial import ChristoffelPolynomial
 from .rational import RationalFunction, Value
+
+
+def factoriser_for(measure: Measure) -> Factoriser:
+    """Return a factoriser for the results of a measure, with a full budget."""
+    return Factoriser((symbol.name for symbol in measure.parameters), source_of(measure).conditions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +49,8 @@ class Variant:
     """The variant is the estimate of the density."""
     normalized: bool = True
     """The measure is scaled to mass 1."""
+    whole: Names = ()
+    """If this is a factor of Γ, the variables of Γ, by which its marginal is named."""
 
     @property
     def source(self) -> Source:

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from ..algebra.names import Symbols
-from ..algebra.polynomial import ZERO, Poly, Scalar
+from ..algebra.polynomial import ONE, ZERO, Poly, Scalar
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError
 from ..geometry.cells import polynomials
@@ -34,6 +34,11 @@ def plain_expr(value: Scalar) -> sympy.Expr:
     return Poly.of(value).as_expr(plain_symbols(Poly.of(value).degrees))
 
 
+def factored_expr(value: Scalar) -> sympy.Expr:
+    """Return a number or a polynomial in the parameters, factored, as a sympy expression in plain Symbols."""
+    return Quotient.value(value, ONE, plain_symbols(Poly.of(value).degrees))
+
+
 def where_positive(walls: Iterable[Poly]) -> Any:
     """Return the condition that no wall is negative. A bound on one variable is solved for that variable."""
     sides = []
@@ -53,7 +58,10 @@ def cases_of(pieces: Pieces, mass: Scalar = 1) -> Cases:
         n for poly in (Poly.of(mass), *(value for _, value in pieces)) for n in poly.degrees
     )
     return [
-        (Quotient.value(value, mass, symbols), where_positive(polynomials(cell)))
+        (
+            Quotient.of(value, mass).cancelled().as_expr(symbols, Poly.of(mass).degrees),
+            where_positive(polynomials(cell)),
+        )
         for cell, value in pieces
         if value
     ]

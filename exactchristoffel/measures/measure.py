@@ -63,7 +63,9 @@ class Measure:
     @property
     def mass(self) -> sympy.Expr:
         """The integral of the density as typed, before it is normalised."""
-        return self._source.mass().xreplace({sympy.Symbol(p.name): p for p in self.parameters})
+        # A needless replacement would multiply a common factor back into its sum.
+        own = {sympy.Symbol(p.name): p for p in self.parameters if p != sympy.Symbol(p.name)}
+        return self._source.mass().xreplace(own)
 
     @property
     def conditions(self) -> tuple[sympy.Rel, ...]:

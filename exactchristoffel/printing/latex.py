@@ -8,6 +8,7 @@ from functools import cache
 
 import sympy
 from flint import fmpq
+from sympy.printing.latex import LatexPrinter
 
 from .text import Term
 
@@ -32,6 +33,8 @@ _SIGNS = {
 }
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*)\}"
 _FRACTION = re.compile(rf"\\t?frac{_GROUP}{_GROUP}")
+_SCRIPT = re.compile(r"[_^]\{([^{}]*)\}")
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 LONGEST_UNBROKEN = 24
 """This is the most digits in a built-up fraction."""
 
@@ -97,11 +100,22 @@ def latex_names(names: Iterable[str]) -> dict[str, str]:
     }
 
 
-def expression_latex(expr: sympy.Basic) -> str:
-    """Return a sympy expression in LaTeX, with its symbols written as `latex_names` writes them."""
+class _Printer(LatexPrinter):
+    """Sympy's printer, with the notation of textbooks for rising factorials and for a polynomial's real roots."""
+
+    def _print_RisingFactorial(self, expr: sympy.RisingFactorial, exp: str | None = None) -> str:
+        start, length = map(self._print, expr.args)
+        return rf"\left({start}\right)_{{{length}}}" + ("" if exp is None else f"^{{{exp}}}")
+
+    def _print_ComplexRootOf(self, root: sympy.CRootOf) -> str:
+        return rf"\operatorname{{root}}_{{{root.index + 1}}}\left({self._print(root.expr)}\right)"
+
+
+def expression_latex(expr: sympy.Basic, names: Mapping[str, str] | None = None) -> str:
+    """Return a sympy expression in LaTeX, with its symbols as in `names`, or else as `latex_names` has them."""
     symbols = sorted(expr.atoms(sympy.Symbol), key=str)
-    names = latex_names(symbol.name for symbol in symbols)
-    return str(sympy.latex(expr, symbol_names={symbol: names[symbol.name] for symbol in symbols}))
+    names = {**latex_names(symbol.name for symbol in symbols), **(names or {})}
+    return str(_Printer({"symbol_names": {symbol: names[symbol.name] for symbol in symbols}}).doprint(expr))
 
 
 def listing(items: Sequence[str], most: int = 8) -> str:
@@ -123,10 +137,10 @@ def breakable_digits(latex: str, longest: int) -> str:
 
 def number_latex(value: fmpq) -> str:
     """Return a rational as a built-up fraction or, if it is long, with a slash."""
+    if value.q == 1:
+        return str(value.p)
     sign = "-" if value < 0 else ""
     top, bottom = str(abs(value.p)), str(value.q)
-    if bottom == "1":
-        return sign + top
     if max(len(top), len(bottom)) <= LONGEST_UNBROKEN:
         return rf"{sign}\frac{{{top}}}{{{bottom}}}"
     return f"{sign}({top}/{bottom})"
@@ -136,16 +150,28 @@ def term_latex(term: Term, names: Mapping[str, str]) -> str:
     factors = [names[name] + (f"^{{{power}}}" if power > 1 else "") for name, power in term.powers]
     if term.coefficient != 1 or not factors:
         factors.insert(0, number_latex(term.coefficient))
-    return (r"\," if any(r"\math" in factor for factor in factors) else " ").join(factors)
+    text = " ".join(factors)
+    return r"\,".join(factors) if r"\math" in text else text
 
 
 def width(latex: str) -> float:
     """Return a generous estimate of the printed width, in digits."""
-    latex = re.sub(r"\\(math..|big[lr]|widetilde|,)\s*", "", latex)
-    latex = _FRACTION.sub(lambda match: "0" + max(match.groups(), key=width), latex)
-    latex = re.sub(r"\\[A-Za-z]+", "x", latex)
-    in_scripts = sum(map(len, re.findall(r"[_^]\{([^{}]*)\}", latex)))
-    return sum(map(_character_width, latex)) - in_scripts * 0.15
+    if "\\" in latex:
+        latex = re.sub(r"\\(math..|[bB]ig[lr]|left|right|widetilde|,)\s*", "", latex)
+        latex = _FRACTION.sub(lambda match: "0" + max(match.groups(), key=width), latex)
+        latex = re.sub(r"\\[A-Za-z]+", "x", latex)
+    in_scripts = sum(map(len, _SCRIPT.findall(latex)))
+    others = latex.translate(_NO_DIGITS)
+    return len(latex) - len(others) + sum(map(_character_width, others)) - in_scripts * 0.15
+
+
+def fits(parts: Iterable[str], room: float) -> bool:
+    """Decide whether the parts together are at most so wide, without measuring more of them than needed."""
+    for part in parts:
+        room -= width(part)
+        if room < 0:
+            return False
+    return True
 
 
 @cache
@@ -154,8 +180,6 @@ def _character_width(character: str) -> float:
         return 0
     if character in "+-=":
         return 2.5
-    if character.isdigit():
-        return 1
     if character.isupper() or character in "mw":
         return 1.7
     return 1.15

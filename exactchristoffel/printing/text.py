@@ -1,22 +1,23 @@
 """Polynomials as lists of terms in a natural order, and as plain text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import sympy
 from flint import fmpq
 from sympy.printing.str import StrPrinter
 
-from ..algebra.names import is_name
-from ..algebra.numbers import sign
-from ..algebra.polynomial import Poly
+from ..algebra.forms import Terms
+from ..algebra.names import Names, is_name
+from ..algebra.polynomial import Exponent, Poly
 
 
 class Term(NamedTuple):
     """A coefficient times a product of powers of names."""
 
     coefficient: fmpq
-    powers: list[tuple[str, int]]
+    powers: Sequence[tuple[str, int]]
 
 
 def ordered_terms(poly: Poly, variables: Sequence[str] = (), epsilon: str | None = None) -> list[Term]:
@@ -26,37 +27,49 @@ def ordered_terms(poly: Poly, variables: Sequence[str] = (), epsilon: str | None
     """
     present = [name for name in variables if name in poly.degrees]
     epsilons = [epsilon] if epsilon in poly.degrees else []
-    names = [*(name for name in poly.degrees if name not in present and name != epsilon), *epsilons, *present]
+    names = (*(name for name in poly.degrees if name not in present and name != epsilon), *epsilons, *present)
     split = len(names) - len(present)
-
-    def key(exponent: tuple[int, ...]) -> tuple[object, ...]:
-        groups = exponent[split - len(epsilons) : split], exponent[split:], exponent[:split]
-        return tuple((sum(group), [-power for power in group]) for group in groups)
-
-    terms = poly.terms(names)
-    return [
-        Term(terms[exponent], [(name, power) for name, power in zip(names, exponent) if power])
-        for exponent in sorted(terms, key=key)
-    ]
-
-
-def _signed_content(poly: Poly) -> fmpq:
-    """Return the content of a polynomial, with the sign of its first term."""
-    if not poly:
-        return poly.content()
-    return poly.content() * sign(ordered_terms(poly)[0].coefficient)
+    rows = _rows(poly, names)
+    # FLINT's order is lexicographic, and each sort keeps the order of ties.
+    rows.sort(key=lambda row: sum(row[0][:split]))
+    if present and split:
+        rows.sort(key=lambda row: row[0][split:], reverse=True)
+    if present:
+        rows.sort(key=lambda row: sum(row[0][split:]))
+    if epsilons:
+        rows.sort(key=lambda row: row[0][split - 1])
+    return [Term(value, _powers(names, exponent)) for exponent, value in rows]
 
 
-def pull_out_content(top: Poly, bottom: Poly) -> tuple[fmpq, Poly, Poly]:
-    """Write top / bottom as c · p / q, where p and q have coprime integer coefficients, and return c, p and q.
+def _rows(poly: Poly, names: Names) -> list[tuple[Exponent, fmpq]]:
+    raw = poly.raw_in(names)
+    return [(tuple(map(int, exponent)), value) for exponent, value in zip(raw.monoms(), raw.coeffs())]
 
-    Both p and q start with a plus sign, except that a polynomial over a number keeps its own signs.
-    """
-    above = _signed_content(top)
-    below = _signed_content(bottom)
-    if top.degrees and not bottom.degrees:
-        above = abs(above)
-    return above / below, top / above, bottom / below
+
+@lru_cache(maxsize=2**14)
+def _powers(names: Names, exponent: Exponent) -> tuple[tuple[str, int], ...]:
+    return tuple((name, power) for name, power in zip(names, exponent) if power)
+
+
+def terms_of(form: Terms) -> list[Term]:
+    """Return the terms of a form in the order in which they are written."""
+    if not form.falling:
+        return ordered_terms(form.poly, form.variables, form.epsilon)
+    rows = _rows(form.poly, form.poly.names)
+    rows.sort(key=lambda row: -sum(row[0]))
+    if rows and rows[0][1] < 0 < rows[-1][1]:
+        rows.sort(key=lambda row: (sum(row[0]), row[1] < 0))
+    return [Term(value, _powers(form.poly.names, exponent)) for exponent, value in rows]
+
+
+def with_signs(summands: Iterable[list[str]]) -> list[str]:
+    """Return the parts of a sum, given those of its terms. A negative term starts with a minus."""
+    parts: list[str] = []
+    for first, *others in summands:
+        if parts:
+            first = "- " + first[1:] if first.startswith("-") else "+ " + first
+        parts += [first, *others]
+    return parts
 
 
 def signed(terms: Sequence[Term], write: Callable[[Term], str]) -> list[str]:
@@ -66,6 +79,7 @@ def signed(terms: Sequence[Term], write: Callable[[Term], str]) -> list[str]:
     return texts
 
 
+@lru_cache(maxsize=2**14)
 def plain_name(name: str) -> str:
     """Return a name as it is, or in quotes if the parser would not read it as one name."""
     return name if is_name(name) else repr(name)
@@ -83,7 +97,7 @@ def polynomial_text(poly: Poly, variables: Sequence[str] = (), epsilon: str | No
     return " ".join(signed(ordered_terms(poly, variables, epsilon), term_text))
 
 
-class _LongNumberPrinter(StrPrinter):
+class LongNumberPrinter(StrPrinter):
     """Python refuses to print integers of over 4,300 digits, and FLINT does not."""
 
     def _print_Rational(self, value: sympy.Rational) -> str:
@@ -94,4 +108,4 @@ class _LongNumberPrinter(StrPrinter):
 
 def expression_text(expr: sympy.Basic) -> str:
     """Return a sympy expression as text, however long its numbers are."""
-    return str(_LongNumberPrinter().doprint(expr))
+    return str(LongNumberPrinter().doprint(expr))

@@ -4,6 +4,7 @@ Each radical or root is a new variable with an equation that it satisfies. Reduc
 exact whether or not they are minimal, so no numerical test ever picks a factor or a root.
 """
 
+from collections.abc import Collection
 from itertools import product as choices
 from math import prod
 
@@ -140,12 +141,19 @@ class Extension:
                 number = self._reduced(number * factor)
         return number, Quotient(tuple(rest))
 
-    def value(self, quotient: Quotient) -> sympy.Expr:
-        """Return a quotient as a sympy expression, with the numbers back in place of their variables."""
+    def value(self, quotient: Quotient, parameters: Collection[str] = ()) -> sympy.Expr:
+        """Return a quotient as a sympy expression, with the numbers back in place of their variables.
+
+        It is factored over the `parameters` that occur in it.
+        """
         if not self.has_numbers:
-            return quotient.cancelled().as_expr(self.symbols)
+            return quotient.cancelled().as_expr(self.symbols, parameters)
         number, rest = self._split(quotient)
         numbers = {symbol: expr for expr, symbol in self._numbers.items()}
+        if set(parameters) & set(quotient.names):
+            return (
+                (Quotient.of(number) * rest).cancelled().as_expr(self.symbols, parameters).xreplace(numbers)
+            )
         return sympy.Mul(
             *(
                 sympy.expand(poly.as_expr(self.symbols).xreplace(numbers)) ** power

@@ -48,7 +48,7 @@ def test_arithmetic(pairs):
 
 def test_every_form_is_the_same_function(pairs):
     for p, _ in pairs:
-        assert plain(p.cancelled()) == plain(p.upright()) == plain(Quotient.of(*p.expanded(""))) == plain(p)
+        assert plain(p.cancelled()) == plain(Quotient.of(*p.expanded(""))) == plain(p)
         assert FIELD(p.as_expr(SYMBOLS)) - plain(p) == 0
 
 

@@ -42,6 +42,22 @@ def test_fragments_fit_the_text_of_each_class(layout):
     assert re.findall(r"Overfull \\hbox.*", log) == []
 
 
+@pytest.mark.parametrize("width", ["8cm", "12cm"])
+def test_values_lists_and_measures_fit(width):
+    jacobi = ec.jacobi("x", "a", "b")
+    results = [
+        ec.christoffel(jacobi, 9)(1),
+        ec.christoffel(jacobi, 3).as_expr(form="squares"),
+        ec.moment_matrix(jacobi, 3).orthogonal_polynomials(),
+        ec.christoffel(jacobi, 2).coefficients(),
+        jacobi,
+        ec.measure("x y z", "0 <= x <= y <= z <= 1", "1 + a*x", "a"),
+        ec.measure("x y", "x^2 + y^2 <= 1").marginal("x").density(),
+        ec.verify.product_identity(ec.legendre("x y"), 1).certificate,
+    ]
+    assert "Overfull" not in compiled(ec.export(results, "latex-document", width=width))
+
+
 def test_a_width_is_a_length_of_tex():
     function = built("medium")
     narrow = {ec.export(function, "latex", width=w) for w in ("3in", "7.62 cm", "76.2mm", 216.81, "216.81")}
@@ -77,14 +93,17 @@ def test_small_cases_look_typed():
         r"\[ \Lambda_{2}^{\mu}(x_{1}) = \frac{9}{4} \bigl(1 - 2 x_{1}^{2} + 5 x_{1}^{4}\bigr) \]"
     )
     assert body(ec.christoffel(ec.measure("α", box("α", -1), "1 + t*α", "t"), 1)) == (
-        r"\[ \Lambda_{1}^{\mu}(\alpha) = \frac{3 \bigl(1 - 2 t \alpha + 3 \alpha^{2}\bigr)}{3 - t^{2}} \]"
+        r"\[ \Lambda_{1}^{\mu}(\alpha) = \frac{3}{3 - t^{2}} \bigl(1 - 2 t \alpha + 3 \alpha^{2}\bigr) \]"
     )
 
 
 def test_large_cliques_keep_distinct_symbols():
     names = numbered(10)
     psi = ec.rational_christoffel(
-        ec.legendre(names), 1, "total", [names[:8] + names[9:], names[:7] + names[8:]]
+        ec.legendre(names, [(0, k) for k in range(1, 11)]),
+        1,
+        "total",
+        [names[:8] + names[9:], names[:7] + names[8:]],
     )
     assert (
         len(set(re.findall(r"mu_\{\\\{(.*?)\\\}", ec.export(psi, "latex").replace(r"\allowbreak", "")))) == 3

@@ -173,7 +173,9 @@ def test_expressions_are_in_the_form_that_sympy_gives_them():
     for function in (ec.christoffel(nu, 2).regularized(), ec.christoffel(nu.subs({"a": 1}), 2)):
         top = sympy.numer(function.expand()).as_content_primitive()[1]
         for expr in (top, function.expand(), *function.coefficients().values()):
-            assert expr == expr.replace(lambda e: e.args, lambda e: e.func(*e.args))
+            # As in sympy's own factor(), a number stays in front of its sum.
+            with sympy.core.parameters.distribute(False):
+                assert expr == expr.replace(lambda e: e.args, lambda e: e.func(*e.args))
 
 
 @pytest.mark.parametrize("build", [ec.christoffel, ec.rational_christoffel, ec.moment_matrix])

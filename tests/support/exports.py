@@ -87,6 +87,8 @@ CASES = {
     ),
     "evidence": lambda: ec.verify.dichotomy(ec.legendre("x"), 2, range(1, 60)),
     "a guess": lambda: ec.verify.guess(lambda n: ec.christoffel(ec.legendre("x"), n)(0)),
+    "factored": lambda: ec.christoffel(ec.dirichlet("x y", ["a", "b", "c"]), 2),
+    "radial": lambda: ec.christoffel(ec.ball("x y z", "a"), 4),
     "tree of names": lambda: awkward().tree,
 }
 

@@ -2,17 +2,45 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
+import sympy
+
+from ...algebra.collecting import Pull, closed_form, collected, tidy
+from ...algebra.copies import Originals
+from ...algebra.forms import Product, form_expr
 from ...algebra.names import Names
 from ...algebra.polynomial import Poly, Scalar, monomial
 from ...algebra.quotient import Quotient
+from ...errors import ChristoffelError, shorten
 from ...graphs.junction_tree import braces
 from ...measures.source import Positivity
 from ...printing.text import plain_name, polynomial_text
 from ..factors import NamedFactor, factor_powers, inequality_sides, named_factors, positive_scale
-from ..variant import Variant
+from ..squares import sum_of_squares
+from ..variant import Variant, factoriser_for
+from .layout import Use, gathered, spare_letters
+
+FORMS = ("collected", "squares", "recurrence")
+
+
+def check_form(form: object) -> str:
+    """Return the name of a form, or refuse it."""
+    if not isinstance(form, str) or form not in FORMS:
+        raise ChristoffelError(f"unknown form {shorten(repr(form))}; the forms are {', '.join(FORMS)}")
+    return form
+
+
+class DistinctFactor(NamedTuple):
+    """A factor that is written out, in the variables of the first clique or separator that has it."""
+
+    variables: Names
+    form: Product
+    calls: list[tuple[Names, int]]
+    """The arguments and the power of each factor that equals it."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +49,7 @@ class Formula:
 
     variant: Variant
     level: Scalar | None = None
+    form: str = "collected"
 
     @property
     def variables(self) -> Names:
@@ -52,9 +81,66 @@ class Formula:
     def factors(self) -> list[NamedFactor]:
         return named_factors(self.variant)
 
-    def scale(self) -> tuple[Poly, Poly]:
+    def distinct_factors(self, pull: Pull = Pull.SHARED) -> list[DistinctFactor]:
+        """Return the factors in their form. Those that differ only in their variables count as one."""
+        variant = self.variant
+        factoriser, originals = factoriser_for(variant.measure), Originals()
+        alone = len(variant.polynomials) == 1
+        if not (alone and self.form == "squares"):
+            variant.prepare_formulas()
+        factors: list[DistinctFactor] = []
+        for names, polynomial in variant.polynomials.items():
+            place, arguments = (0, names) if alone else originals.find(polynomial.table(variant.side))
+            if place == len(factors):
+                if self.form == "squares":
+                    form = sum_of_squares(polynomial, variant.side, factoriser)
+                else:
+                    form = tidy(collected(polynomial.table(variant.side), factoriser, pull))
+                factors.append(DistinctFactor(names, form, []))
+            factors[place].calls.append((arguments, self.powers[names]))
+        return factors
+
+    def uses(self, factors: list[DistinctFactor]) -> list[Use]:
+        """Return the powers whose product is the function, under product signs where they follow a pattern."""
+        calls = [(i, names, power) for i, factor in enumerate(factors) for names, power in factor.calls]
+        return gathered(calls, self.variables, self.arguments)
+
+    def shared_names(self, factors: list[DistinctFactor], *taken: str) -> dict[int, tuple[str, Names]]:
+        """Return a name and placeholders for the arguments of each factor that occurs more than once."""
+        shared = [i for i, factor in enumerate(factors) if len(factor.calls) > 1]
+        used = {*self.arguments, *taken}
+        stems = Counter(name[:1] for name in used)
+        letter = min("LPQR", key=stems.__getitem__)
+        labels = spare_letters(len(shared), letter, used)
+        return {
+            i: (label, spare_letters(len(factors[i].variables), "uvwst", used))
+            for i, label in zip(shared, labels)
+        }
+
+    def as_expr(self) -> sympy.Expr:
+        """Return the function in sympy, as the product of all its factors."""
+        variant = self.variant
+        scale = closed_form(variant.scale.powers, factoriser_for(variant.measure))
+        powers = [form_expr(scale, variant.symbols), variant.unit]
+        for variables, form, calls in self.distinct_factors():
+            for arguments, power in calls:
+                moved = {old: variant.symbols[new] for old, new in zip(variables, arguments)}
+                powers.append(form_expr(form, {**variant.symbols, **moved}) ** power)
+        return sympy.Mul(*powers)
+
+    def signature(self) -> str:
+        """Return the words that name the variables and the parameters."""
+        others = [name for name in self.arguments if name not in self.parameters]
+        words = f"in {shorten(', '.join(others))}"
+        if self.parameters:
+            words += f" with the parameters {shorten(', '.join(self.parameters))}"
+        return words
+
+    def scale(self) -> tuple[Product, Product]:
         """Return the numerator and the denominator of what multiplies the factors."""
-        return self.variant.scale.expanded("the constant factor")
+        factoriser = factoriser_for(self.variant.measure)
+        top, bottom = self.variant.scale.expanded("the constant factor")
+        return closed_form([(top, 1)], factoriser), closed_form([(bottom, 1)], factoriser)
 
     def positive_scale(self) -> tuple[Poly, Poly]:
         """Return the same ratio with a positive numerator and a positive denominator."""

@@ -1,31 +1,30 @@
 """Formulas in the paper's notation, as LaTeX equations that are not yet broken into lines."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
-from flint import fmpq
-
+from ...algebra.forms import Product, SquaredNorm, Terms, walk
 from ...algebra.names import Names
-from ...algebra.polynomial import ONE, Poly, Scalar
+from ...algebra.polynomial import Poly, Scalar
 from ...errors import ChristoffelError
-from ...printing.latex import (
-    LONGEST_UNBROKEN,
-    expression_latex,
-    latex_names,
-    listing,
-    number_latex,
-    term_latex,
-    width,
-)
-from ...printing.text import ordered_terms, pull_out_content, signed
+from ...printing.form_latex import NORM, LatexWriter, bracketed
+from ...printing.latex import expression_latex, fits, latex_names, listing, width
 from .formula import Formula
+from .layout import Indexed, Use
 
 _NOTEBOOK_LINE = 64
 """The width of a line in Jupyter. All widths here are counted in digits."""
 _MOST_ROWS_SHOWN = 16
+_MOST_ROWS_IN_ALL = 2000
 _MOST_LINES_SHOWN = 16
+
+
+def _is_product(previous: str, part: str) -> bool:
+    """Decide whether two neighbouring parts are factors, so that a break between them needs a sign."""
+    is_operation = part.startswith(("+ ", "- ", "= ", "< ", "> ", r"\le ", r"\ge ", r"\big/", r"\quad"))
+    return bool(previous) and not is_operation and not previous.endswith(("\\ ", ":", " }", "{}"))
 
 
 class Equation(NamedTuple):
@@ -36,111 +35,51 @@ class Equation(NamedTuple):
     """These make the right side. A line may break between two parts."""
     relation: str = "="
 
-    @property
-    def width(self) -> float:
-        return width(self.left) + 2.5 + sum(map(width, self.parts))
+    def fits(self, room: float) -> bool:
+        return fits(self.parts, room - width(self.left) - 2.5)
 
     def rows(self, line: float) -> list[str] | None:
         """Return the rows of an alignment with lines of this width, or None if a part is too wide for one."""
-        if self.width <= line:
+        if self.fits(line):
             return [f"{self.left} &{self.relation} {' '.join(self.parts)}"]
-        if max(width(self.left), *map(width, self.parts)) > line - 5:
+        if max(width(self.left), *map(width, self.parts)) > line - 7:
             return None
         room = line - width(self.left) - 5
         # A wide left side gets a row of its own.
-        if room > max(line * 0.65, *map(width, self.parts)):
+        if room > max(line * 0.65, *(width(part) + 2 for part in self.parts)):
             rows = [f"{self.left} &{self.relation}"]
             used = 0.0
         else:
             rows = [f"&{self.left} {self.relation}"]
             room = line - 5
             used = width(self.left) - 2
-        for part in self.parts:
+        for previous, part in pairwise(["", *self.parts]):
             if used + width(part) > room:
                 rows.append(r"&\quad")
                 used = 0
+                if _is_product(previous, part):
+                    part = r"\times " + part.removeprefix(r"\cdot ")
             rows[-1] += " " + part
             used += width(part)
         return rows
 
 
-def bracketed(parts: list[str]) -> list[str]:
-    """Return the parts with a bracket before the first and after the last."""
-    parts = [r"\bigl(" + parts[0], *parts[1:]]
-    return [*parts[:-1], parts[-1] + r"\bigr)"]
-
-
-def _is_short(value: fmpq) -> bool:
-    return value.height_bits() < 3 * LONGEST_UNBROKEN
-
-
-def _times(integer: fmpq, terms: list[str]) -> list[str]:
-    """Return the parts of an integer times a sum of terms."""
-    if integer == 1:
-        return terms
-    if terms == ["1"]:
-        return [number_latex(integer)]
-    if len(terms) > 1 or terms[0][0] in "-0123456789":
-        terms = bracketed(terms)
-    return [number_latex(integer), *terms]
-
-
-def _fraction_parts(top: list[str], bottom: list[str], scale: fmpq, line: float) -> list[str]:
-    """Return the parts of scale · top / bottom, for sums of terms. An empty `bottom` stands for 1."""
-    if not bottom:
-        return [number_latex(scale), *bracketed(top)]
-    above = " ".join(_times(fmpq(scale.p), top))
-    below = " ".join(_times(fmpq(scale.q), bottom))
-    if _is_short(scale) and width(below) < line / 2:
-        if width(above) < line * 0.6:
-            return [rf"\frac{{{above}}}{{{below}}}"]
-        if width(str(scale.p)) < line * 0.6:
-            return [rf"\frac{{{scale.p}}}{{{below}}}", *bracketed(top)]
-    # A built-up fraction cannot break across lines, so a wide one gets a slash.
-    if top == ["1"]:
-        numerator = [number_latex(scale)]
-    elif scale == 1:
-        numerator = bracketed(top)
-    else:
-        numerator = [number_latex(scale), *bracketed(top)]
-    first, *others = bracketed(bottom)
-    return [*numerator, r"\big/ " + first, *others]
-
-
-def sum_parts(
-    poly: Scalar, names: Mapping[str, str], variables: Names = (), epsilon: str | None = None
-) -> list[str]:
-    """Return the terms of a polynomial in LaTeX, each with its sign."""
-    return signed(ordered_terms(Poly.of(poly), variables, epsilon), lambda term: term_latex(term, names))
-
-
-def fraction(top: Poly, bottom: Poly, write: Callable[[Poly], list[str]], line: float) -> list[str]:
-    """Return the parts of top / bottom, with the common denominator of the coefficients pulled out."""
-    scale, above, below = pull_out_content(top, bottom)
-    if below == ONE and (scale.q == 1 or len(top) <= 1):
-        return write(above * scale)
-    first, *others = _fraction_parts(write(above), [] if below == ONE else write(below), abs(scale), line)
-    if scale < 0:
-        first = "-" + first
-    return [first, *others]
-
-
 class Notation:
-    """The paper's symbols for one formula, and the equations that define them."""
+    """The paper's symbols for one formula, and the equations that define them. `name` is in LaTeX."""
 
     def __init__(self, formula: Formula, name: str | None = None, line: float = _NOTEBOOK_LINE) -> None:
         self.line = line
         self.formula, self.variant = formula, formula.variant
         self.names = latex_names(formula.arguments)
-        self.name = latex_names([name])[name] if name else None
+        self.name = name
         self.side = r"\varepsilon"
         if self.side in self.names.values():
             self.side += "'"
-        self.place = {variable: i for i, variable in enumerate(formula.variables, 1)}
+        self.place = {variable: i for i, variable in enumerate(self.variant.whole or formula.variables, 1)}
 
-    def sum(self, poly: Scalar, variables: Names = ()) -> list[str]:
+    def sum(self, poly: Scalar) -> list[str]:
         """Return the terms of a polynomial, in the formula's names."""
-        return sum_parts(poly, self.names, variables, self.formula.epsilon)
+        return LatexWriter(self.names, self.line).parts(Terms(Poly.of(poly)))
 
     def listed(self, variables: Names, labels: Mapping[str, object]) -> str:
         """Return the labels of some variables as a list, with dots only for a run of consecutive variables."""
@@ -150,7 +89,9 @@ class Notation:
 
     def call(self, symbol: str, variables: Names) -> str:
         """Return a symbol applied to some variables, and to ε if the function is regularized."""
-        arguments = self.listed(variables, self.names)
+        return self.applied(symbol, self.listed(variables, self.names))
+
+    def applied(self, symbol: str, arguments: str) -> str:
         if self.variant.epsilon is not None:
             side = self.sum(self.variant.epsilon)[0].replace(r"\frac", r"\tfrac")
             arguments += "; " + (side if width(side) < 12 else self.side)
@@ -173,14 +114,16 @@ class Notation:
             index = r"\otimes " + index
         return f"{head}_{{{index}}}^{{{measure}}}"
 
+    def marginal(self, variables: Names) -> str:
+        """Return the symbol for the marginal on some variables."""
+        if len(variables) == len(self.place):
+            return r"\mu"
+        indices = self.listed(variables, self.place)
+        return rf"\mu_{{{indices}}}" if len(variables) == 1 else rf"\mu_{{\{{{indices}\}}}}"
+
     def factor(self, variables: Names) -> str:
         """Return Λ of the marginal on some variables, applied to them."""
-        indices = self.listed(variables, self.place)
-        marginal = rf"\mu_{{{indices}}}" if len(variables) == 1 else rf"\mu_{{\{{{indices}\}}}}"
-        return self.call(
-            self.symbol("Lambda", variables, marginal if len(variables) < len(self.place) else r"\mu"),
-            variables,
-        )
+        return self.call(self.symbol("Lambda", variables, self.marginal(variables)), variables)
 
     def head(self) -> str:
         """Return the function applied to its variables, under the user's name for it if there is one."""
@@ -192,26 +135,56 @@ class Notation:
         """Return the paper's symbol for the function itself."""
         if self.variant.estimate:
             return r"\widehat{f}"
-        return self.symbol(
-            self.formula.letter, self.formula.variables, r"\mu" if self.variant.normalized else r"\nu"
-        )
+        variables = self.formula.variables
+        measure = self.marginal(variables) if self.variant.normalized else r"\nu"
+        return self.symbol(self.formula.letter, variables, measure)
 
-    def product(self, sign: int, constant: Scalar) -> list[str]:
-        """Return the product of a constant and the factors whose power has this sign."""
-        parts = [] if constant == 1 else self.sum(constant)
-        if len(parts) > 1:
+    def narrow(self, use: Use) -> list[Use]:
+        """Return a use as it is, or factor by factor if its variables are too wide to list under a sign."""
+        if isinstance(use.over, range) or not use.over or width(self.listed(use.over, self.names)) < 25:
+            return [use]
+        return [
+            Use(use.factor, tuple(name if a == use.letter else a for a in use.arguments), use.power)
+            for name in use.over
+        ]
+
+    def use(self, use: Use, label: str) -> str:
+        """Return a factor that has a name of its own, at its arguments and under its product sign."""
+        names = {**latex_names([use.letter]), **self.names}
+        arguments = []
+        for argument in use.arguments:
+            if isinstance(argument, Indexed):
+                [stem] = latex_names([argument.stem.removesuffix("_")]).values()
+                arguments.append(f"{stem}_{{{argument.subscript(names[use.letter], '')}}}")
+            else:
+                arguments.append(names[argument])
+        call = self.applied(latex_names([label])[label], ", ".join(arguments))
+        if isinstance(use.over, range):
+            return rf"\prod_{{{names[use.letter]}={use.over[0]}}}^{{{use.over[-1]}}} {call}"
+        if use.over:
+            return rf"\prod_{{{names[use.letter]} \in \{{{self.listed(use.over, names)}\}}}} {call}"
+        return call
+
+    def product(self, constant: Product, powers: list[tuple[str, int]]) -> list[str]:
+        """Return the product of a constant and those of the powers that are positive."""
+        parts = LatexWriter(self.names, self.line).parts(constant)
+        if parts == ["1"]:
+            parts = []
+        elif len(parts) > 1 or constant.constant < 0:
             parts = bracketed(parts)
-        for names, power in self.formula.powers.items():
-            if power * sign > 0:
+        for base, power in powers:
+            if power > 0:
                 dot = r"\cdot " if parts else ""
-                exponent = f"^{{{abs(power)}}}" if abs(power) > 1 else ""
-                parts.append(dot + self.factor(names) + exponent)
+                parts.append(dot + base + (f"^{{{power}}}" if power > 1 else ""))
         return parts or ["1"]
 
-    def quotient(self) -> Equation:
-        """Return the equation that gives the function as a quotient of its factors."""
+    def quotient(self, powers: list[tuple[str, int]] | None = None) -> Equation:
+        """Return the equation that gives the function as a quotient: by default, of the Λ of each marginal."""
+        if powers is None:
+            powers = [(self.factor(names), power) for names, power in self.formula.powers.items()]
         top, bottom = self.formula.scale()
-        above, below = self.product(1, top), self.product(-1, bottom)
+        above = self.product(top, powers)
+        below = self.product(bottom, [(base, -power) for base, power in powers])
         if self.variant.unit != 1:
             above.append(r"\cdot " + expression_latex(self.variant.unit))
         if below == ["1"]:
@@ -244,19 +217,30 @@ class Notation:
             side = self.sum(self.variant.epsilon)[0]
             if width(side) >= 12:
                 yield Equation(self.side, [side])
-        for factor in self.formula.factors():
-            left = self.head() if alone else self.factor(factor.variables)
-            yield Equation(
-                left,
-                fraction(
-                    factor.numerator,
-                    factor.denominator,
-                    partial(self.sum, variables=factor.variables),
-                    self.line,
-                ),
-            )
+        factors = self.formula.distinct_factors()
+        shared = self.formula.shared_names(factors, self.name or "")
+        vector = self.formula.variables if len(factors) == 1 and not shared else ()
+        for i, factor in enumerate(factors):
+            names = self.names
+            if i in shared:
+                label, placeholders = shared[i]
+                written = latex_names(placeholders)
+                names = {**names, **dict(zip(factor.variables, written.values()))}
+                left = self.applied(latex_names([label])[label], ", ".join(written.values()))
+            else:
+                left = self.head() if alone else self.factor(factor.variables)
+            yield Equation(left, LatexWriter(names, self.line, vector).parts(factor.form))
+        if SquaredNorm(vector) in walk(factors[0].form):
+            yield Equation(NORM + "^{2}", LatexWriter(self.names, self.line).parts(SquaredNorm(vector)))
         if not alone:
-            yield self.quotient()
+            powers = []
+            for use in self.formula.uses(factors):
+                if use.factor in shared:
+                    label = shared[use.factor][0]
+                    powers += [(self.use(part, label), use.power) for part in self.narrow(use)]
+                else:
+                    powers.append((self.factor(factors[use.factor].variables), use.power))
+            yield self.quotient(powers)
         if self.formula.level is not None:
             yield self.sublevel_set()
 
@@ -280,9 +264,10 @@ def notebook_latex(formula: Formula) -> str:
     notation, variant = Notation(formula), formula.variant
     count = len(variant.polynomials)
     rows = max(map(variant.basis.size, variant.polynomials))
-    cost = rows * (1 + len(formula.parameters)) ** 2
+    cost = rows * (1 + len(formula.parameters))
     budget = 2 * _MOST_ROWS_SHOWN if formula.parameters else _MOST_ROWS_SHOWN
-    if count <= 5 and cost <= budget:
+    # Many small factors may well be equal, and then take only a few lines.
+    if cost <= budget and (count <= 5 or count * cost <= _MOST_ROWS_IN_ALL):
         with suppress(ChristoffelError):
             whole = displayed(list(notation.equations()))
             if whole is not None:

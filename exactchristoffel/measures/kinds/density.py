@@ -26,7 +26,7 @@ from ...reading.names import declare
 from ...reading.parser import parse
 from ...reading.syntax import Node, number
 from ...reading.types import Condition, Expression, NameList
-from ..formulas import Cases, NoDensityError, cases_of, fibre_integral, plain_expr, product_of
+from ..formulas import Cases, NoDensityError, cases_of, factored_expr, fibre_integral, product_of
 from ..markov.independence import true_groups
 from ..measure import Measure, all_symbols
 from ..patches import SignedDensity
@@ -51,7 +51,7 @@ def _cases(elimination: Elimination, names: Names) -> Cases:
     """Return the formula of the marginal density of some variables of one connected component."""
     blocks = [block for block in elimination.blocks if not set(block.names).isdisjoint(names)]
     unit = sympy.Mul(*(block.unit for block in blocks))
-    mass = plain_expr(elimination.mass) * unit
+    mass = factored_expr(elimination.mass) * unit
     whole = len(names) == len(elimination.variables) and all(
         len(term.pieces) == 1 for term in elimination.terms
     )
@@ -113,7 +113,7 @@ class FactoredDensity(Source):
         )
 
     def mass(self) -> sympy.Expr:
-        return plain_expr(self.total) * sympy.Mul(*(block.unit for block in self._factored.blocks))
+        return factored_expr(self.total) * sympy.Mul(*(block.unit for block in self._factored.blocks))
 
     def subs(self, values: Mapping[str, Scalar]) -> Source:
         return self  # Only the subclass below is a measure with parameters.

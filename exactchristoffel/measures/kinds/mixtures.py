@@ -16,7 +16,7 @@ from ...reading.expressions import read_polynomial
 from ...reading.names import declare
 from ...reading.types import Expression, NameList
 from ..combining import read_measures, shared_parameters, variables_of
-from ..formulas import Cases, piecewise, plain_expr
+from ..formulas import Cases, factored_expr, piecewise, plain_expr
 from ..measure import Measure, all_symbols, source_of
 from ..patches import Patch
 from ..source import Positivity, Source, polyhedral_cases
@@ -54,7 +54,7 @@ class Mixture(Source):
         return sums
 
     def mass(self) -> sympy.Expr:
-        return plain_expr(self.total)
+        return factored_expr(self.total)
 
     def pieces(self, names: Names) -> Pieces | None:
         known = [(weight, pieces) for weight, part in self.parts if (pieces := part.pieces(names))]
@@ -95,7 +95,7 @@ def mixture(
 
     >>> import exactchristoffel as ec
     >>> ec.mixture([ec.legendre("x"), ec.chebyshev("x")], ["1 - t", "t"], parameters="t").moment(2)
-    t/6 + 1/3
+    (t + 2)/6
     """
     parts = read_measures(measures)
     if weights is None:

@@ -116,7 +116,7 @@ class Reweighted(Source):
         return Quotient.of(sum(term * value for term, value in zip(terms.values(), values)), mass)
 
     def mass(self) -> sympy.Expr:
-        return self._mean.cancelled().as_expr(plain_symbols(self.parameters))
+        return self._mean.cancelled().as_expr(plain_symbols(self.parameters), self.parameters)
 
     def pieces(self, names: Names) -> Pieces | None:
         if self._by_messages:

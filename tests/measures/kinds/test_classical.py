@@ -30,7 +30,7 @@ def test_pell_identity_on_the_ball(d, n):
 
 def test_parameters_as_limits():
     measure = ec.measure("x y", ["a <= x <= b", "0 <= y <= 1"], "1 + x*y", "a b")
-    assert measure.mass == oracles.iterated_integral(1 + x * y, (x, a, b), (y, 0, 1))
+    assert measure.mass.expand() == oracles.iterated_integral(1 + x * y, (x, a, b), (y, 0, 1))
     assert ec.christoffel(ec.measure("x", "a <= x <= b", parameters="a b"), 1).equals(
         "1 + 3*((2*x - a - b)/(b - a))^2"
     )

@@ -32,7 +32,7 @@ def test_polygons_in_either_direction_and_closed():
         assert ec.polygon("x y", ring).mass == 16
     assert ec.polygon(
         "x y", [(0, 0), (1, 0), (1, 1), (0, 1)], density="a + x", parameters="a"
-    ).mass == a + Rational(1, 2)
+    ).mass.expand() == a + Rational(1, 2)
 
 
 def test_numpy_histograms():

@@ -109,7 +109,7 @@ def jacobi(
 
     >>> import exactchristoffel as ec
     >>> ec.jacobi("x", "a", "b").moment(1)
-    -(a - b)/(a + b + 2)
+    (-a + b)/(a + b + 2)
     """
     declared = declare(variables, "the variables")
     ends = [end for pair in _intervals(interval, tuple(declared)) for end in pair]

@@ -1,0 +1,155 @@
+"""Forms in the syntax of a language with infix arithmetic."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import sympy
+from flint import fmpq
+
+from ..algebra.forms import Call, Form, Name, Other, Product, SquaredNorm, Sum, Terms, as_product, sole_factor
+from ..printing.structure import form_of
+from ..printing.text import Term
+from .languages import Language
+from .operations import OPERATIONS
+from .program import Program, cannot_hold
+
+_GROUP = 50
+"""Flat sums overflow the stack of some systems, and take quadratic time in others."""
+_LONGEST_RUN = 60
+BREAK = "\0"
+"""A line may break here: after an operator or a comma, since some systems end a statement at a line's end."""
+
+
+def _nested(items: list[tuple[str, str]], joining: str) -> str:
+    """Join pairs of an operator and a text, in nested groups if there are many.
+
+    A leading minus is kept, and any other leading operator is dropped.
+    """
+
+    def joined(group: list[tuple[str, str]]) -> str:
+        (operator, first), *rest = group
+        gap = " " if joining == "+" else ""
+        lead = "-" if operator == "-" else ""
+        return lead + first + "".join(f"{gap}{sign}{BREAK}{text}" for sign, text in rest)
+
+    while len(items) > _GROUP:
+        items = [(joining, f"({joined(items[i : i + _GROUP])})") for i in range(0, len(items), _GROUP)]
+    return joined(items)
+
+
+def listed(items: Sequence[str]) -> str:
+    return f",{BREAK}".join(items)
+
+
+class FormWriter:
+    """The expressions of one program, in the syntax of one language. `system` is the name of its format."""
+
+    def __init__(self, program: Program, language: Language, system: str) -> None:
+        self.program, self.language, self.system = program, language, system
+        self.ring = program.name + "Ring"
+
+    def number(self, value: fmpq) -> str:
+        """Return a number with its type, so that what it starts is computed exactly."""
+        template = self.language.whole if value.q == 1 else self.language.rational
+        return template.format(p=self.language.integer(value.p), q=self.language.integer(value.q))
+
+    def power(self, base: str, exponent: int) -> str:
+        return base if exponent == 1 else f"{base}{self.language.power}{exponent}"
+
+    def sum(self, terms: list[Term]) -> str:
+        items = []
+        for value, powers in terms:
+            factors = [self.power(*pair) for pair in powers]
+            if abs(value) != 1 or not factors:
+                factors.insert(
+                    0, self.language.integer(abs(value.p)) if value.q == 1 else self.number(abs(value))
+                )
+            items.append(("-" if value < 0 else "+", "*".join(factors)))
+        return _nested(items or [("+", "0")], "+")
+
+    def call(self, call: Call) -> str:
+        """Return how the result refers to a defined polynomial."""
+        language, program = self.language, self.program
+        name = call.name
+        formal = program.definitions[name].arguments
+        if language.moved and formal != call.arguments:
+            places = [(program.place[old], program.place[new]) for old, new in zip(formal, call.arguments)]
+            moves = [
+                language.move.format(old=old, new=new, old1=old + 1, new1=new + 1, ring=self.ring)
+                for old, new in places
+            ]
+            return language.moved.format(name=name, moves=listed(moves))
+        return language.call.format(name=name, arguments=listed([program.renamed[a] for a in call.arguments]))
+
+    def product(self, product: Product) -> str:
+        def factor(base: Form, power: int) -> tuple[str, str]:
+            text = self.write(base)
+            return "*", self.power(text if isinstance(base, Name | Call) else f"({text})", power)
+
+        above = [factor(base, k) for base, k in product.powers if k > 0]
+        below = [factor(base, -k) for base, k in product.powers if k < 0]
+        # Where the constant is written with its type, it makes the division exact.
+        if product.constant != 1 or not above or (below and self.language.whole != "{p}"):
+            above.insert(0, ("*", self.number(product.constant)))
+        top = self._factors(above, product)
+        return top + (f" /{BREAK}({self._factors(below, product)})" if below else "")
+
+    @staticmethod
+    def _factors(items: list[tuple[str, str]], product: Product) -> str:
+        """Join factors. A line may break between two calls, and between other factors if they are many or long."""
+        if any(isinstance(base, Call) for base, _ in product.powers):
+            return _nested(items, "*")
+        runs: list[str] = []
+        for _, text in items:
+            if runs and len(runs[-1]) + len(text.partition(BREAK)[0]) < _LONGEST_RUN:
+                runs[-1] += "*" + text
+            else:
+                runs.append(text)
+        return _nested([("*", run) for run in runs], "*")
+
+    def write(self, form: Form) -> str:
+        match form:
+            case Terms():
+                return self.sum(self.program.terms(form))
+            case Name():
+                return self.program.renamed[form.name]
+            case SquaredNorm():
+                return self.write(form.terms())
+            case Call():
+                return self.call(form)
+            case Other():
+                return self.other(form.expr)
+            case Sum():
+                terms = map(as_product, form.terms)
+                items = [
+                    ("-" if t.constant < 0 else "+", self.product(Product(abs(t.constant), t.powers)))
+                    for t in terms
+                ]
+                return _nested(items, "+")
+        if sole_factor(form):
+            return self.write(form.powers[0][0])
+        return self.product(form)
+
+    def other(self, expr: sympy.Basic) -> str:
+        """Return what is no rational function, or refuse it if the language has no exact way to say it."""
+        if isinstance(expr, sympy.beta):
+            return self.write(form_of(expr.rewrite(sympy.gamma)))
+        template = OPERATIONS[self.system].get(type(expr).__name__)
+        if template is None:
+            raise cannot_hold(self.system, expr)
+        if isinstance(expr, sympy.Piecewise):
+            *cases, (otherwise, last) = expr.args
+            if last != sympy.true:
+                raise cannot_hold(self.system, expr)
+            text = self.write(form_of(otherwise))
+            for value, condition in reversed(cases):
+                text = template.format(
+                    *(f"({self.write(form_of(part))})" for part in (condition, value)), f"({text})"
+                )
+            return text
+        operands = [self.write(form_of(operand)) for operand in expr.args]
+        if isinstance(expr, sympy.Tuple):
+            return template.format(listed(operands))
+        if isinstance(expr, sympy.And | sympy.Or | sympy.Max | sympy.Min):
+            return reduce(lambda left, right: template.format(f"({left})", f"({right})"), operands)
+        return template.format(*operands)

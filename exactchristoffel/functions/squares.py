@@ -1,0 +1,75 @@
+"""Orthogonal polynomials as forms: the sum of squares (1), and the three-term recurrence in one variable."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from flint import fmpq
+
+from .. import linalg
+from ..algebra.averages import averaged_monomials
+from ..algebra.collecting import Pull, Table, closed_form, collected, tidy
+from ..algebra.factoriser import Factoriser
+from ..algebra.forms import Form, Product, Sum, multiplied
+from ..algebra.polynomial import Poly, Scalar, total
+from ..algebra.quotient import Quotient
+from ..errors import ChristoffelError
+from .polynomial import ChristoffelPolynomial
+
+
+def _orthogonal(polynomial: ChristoffelPolynomial, factoriser: Factoriser) -> Iterator[tuple[Table, Product]]:
+    """Yield each monomial minus its projection on the earlier ones, with its squared norm."""
+    gram = polynomial.definite_matrix
+    for vector, numerator, denominator in linalg.orthogonal_vectors(gram):
+        numerators = {exponent: value for exponent, value in zip(gram.exponents, vector) if value}
+        norm = Quotient.of(numerator, denominator) * Quotient.of(vector[-1]) ** -2
+        yield Table(polynomial.variables, numerators, vector[-1]), closed_form(norm.powers, factoriser)
+
+
+def orthogonal_polynomials(
+    polynomial: ChristoffelPolynomial, factoriser: Factoriser
+) -> list[tuple[Form, Form]]:
+    """Return the monic orthogonal polynomials of Definition 3.1 (2), each with its squared norm."""
+    return [
+        (collected(table, factoriser, Pull.NOTHING, falling=True), norm)
+        for table, norm in _orthogonal(polynomial, factoriser)
+    ]
+
+
+def _averaged(table: Table, side: Scalar) -> Table:
+    """Return the mean of a polynomial over the box with this side about the point."""
+    point = [Poly.variable(name) for name in table.variables]
+    means = averaged_monomials(tuple(table.numerators), point, side)
+    mean = total(Poly.of(mean) * value for mean, value in zip(means, table.numerators.values()))
+    return Table.of(
+        Poly.of(mean), table.variables, table.denominator, next(iter(Poly.of(side).degrees), None)
+    )
+
+
+def sum_of_squares(polynomial: ChristoffelPolynomial, side: Scalar, factoriser: Factoriser) -> Product:
+    """Return Λ(x; ε) as the sum of p(x; ε)² / ‖p‖² over the orthogonal polynomials p: equations (1) and (18)."""
+    terms = []
+    for table, norm in _orthogonal(polynomial, factoriser):
+        root = collected(
+            _averaged(table, side) if side else table, factoriser, Pull.DENOMINATORS, falling=True
+        )
+        # The weight takes all that is free of the variables, so that nothing cancels against the square.
+        terms.append(tidy(multiplied([(root, 2), (norm, -1)])))
+    return Product(fmpq(1), (), ((Sum(tuple(terms)), 1),))
+
+
+def recurrence(polynomial: ChristoffelPolynomial, factoriser: Factoriser) -> tuple[list[Form], list[Form]]:
+    """Return α_0, ..., α_(n-1) and β_0, ..., β_n in p_(k+1) = (x - α_k) p_k - β_k p_(k-1), with β_0 = 1."""
+    if len(polynomial.variables) != 1:
+        raise ChristoffelError(
+            f"a three-term recurrence needs one variable, not {len(polynomial.variables)}; take a marginal"
+        )
+    tables, norms = zip(*_orthogonal(polynomial, factoriser))
+    # The coefficient of x^(k-1) in p_k is -(α_0 + ... + α_(k-1)).
+    sums = [
+        Quotient.of(-table.numerators.get((k - 1,), fmpq(0)), table.denominator).cancelled()
+        for k, table in enumerate(tables)
+    ]
+    differences = [Quotient.sum([after, before * Quotient.of(-1)]) for before, after in pairwise(sums)]
+    alphas: list[Form] = [closed_form(value.cancelled().powers, factoriser) for value in differences]
+    ratios = [tidy(multiplied([(after, 1), (before, -1)])) for before, after in pairwise(norms)]
+    return alphas, [norms[0], *ratios]

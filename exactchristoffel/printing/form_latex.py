@@ -1,0 +1,217 @@
+"""Forms in LaTeX, in parts between which a line may break."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import sympy
+
+from ..algebra.forms import Form, Name, Other, Powers, Product, SquaredNorm, Sum, Terms, sole_factor
+from ..algebra.names import Names
+from .conditions import Chain, chains, is_inequality
+from .latex import LONGEST_UNBROKEN, expression_latex, fits, number_latex, term_latex, width
+from .structure import form_of
+from .text import signed, terms_of, with_signs
+
+NORM = r"\|\mathbf{x}\|"
+_WIDEST_UNBROKEN_FACTOR = 18
+
+
+def bracketed(parts: list[str], size: str = "big") -> list[str]:
+    """Return the parts with a bracket before the first and after the last."""
+    parts = [rf"\{size}l(" + parts[0], *parts[1:]]
+    return [*parts[:-1], parts[-1] + rf"\{size}r)"]
+
+
+def _lines(factors: list[list[str]], room: float) -> tuple[list[str], list[list[str]]]:
+    """Pack factors into few runs of similar width that fit the room. Return these, and the factors that do not fit."""
+    narrow = [" ".join(factor) for factor in factors if fits(factor, room)]
+    total = sum(map(width, narrow))
+    target = total / (total // room + 1)
+    runs: list[str] = []
+    for factor in narrow:
+        if runs and width(runs[-1]) < target and width(runs[-1] + factor) <= room:
+            runs[-1] += " " + factor
+        else:
+            runs.append(factor)
+    return runs, [factor for factor in factors if not fits(factor, room)]
+
+
+@dataclass(frozen=True)
+class LatexWriter:
+    """Writes forms for lines that are as wide as `line` digits, with the given LaTeX for each name."""
+
+    names: Mapping[str, str]
+    line: float
+    vector: Names = ()
+    """The variables whose norm is written as that of a bold x."""
+
+    def parts(self, form: Form) -> list[str]:
+        match form:
+            case Terms():
+                return signed(terms_of(form), lambda term: term_latex(term, self.names))
+            case Name():
+                return [self.names[form.name]]
+            case SquaredNorm():
+                return [NORM + "^{2}"] if form.variables == self.vector else self.parts(form.terms())
+            case Other():
+                return self._other(form.expr)
+            case Sum():
+                return with_signs(map(self._summand, form.terms))
+            case Product():
+                if sole_factor(form):
+                    return self.parts(form.powers[0][0])
+                first, *others = self._product(form)
+                return ["-" + first if form.constant < 0 else first, *others]
+        raise TypeError(f"{form} belongs to a script")
+
+    def _summand(self, term: Form) -> list[str]:
+        """Return a term of a sum. A coefficient that stands alone keeps its brackets."""
+        base = sole_factor(term)
+        return self._factor(base, 1) if isinstance(base, Terms) else self.parts(term)
+
+    def expression(self, expr: sympy.Basic) -> list[str]:
+        return self.parts(form_of(expr))
+
+    def _other(self, expr: sympy.Basic) -> list[str]:
+        """Return what is no rational function, with breaks in tuples and conditions."""
+        if isinstance(expr, sympy.Tuple):
+            parts = _separated(map(self.expression, expr.args), r",\ ") or [""]
+            return bracketed(parts, "Big" if any(r"\frac" in part for part in parts) else "big")
+        if isinstance(expr, sympy.Eq):
+            first, *rest = self.expression(expr.rhs)
+            return [*self.expression(expr.lhs), "= " + first, *rest]
+        if isinstance(expr, sympy.Or):
+            members = [self.expression(member) for member in expr.args]
+            grouped = [bracketed(m) if r",\ " in "".join(m) else m for m in members]
+            return _separated(grouped, r"\ \text{ or }\ ")
+        if isinstance(expr, sympy.And) or is_inequality(expr):
+            members = sympy.And.make_args(expr)
+            items = [self._chain(chain) for chain in chains(filter(is_inequality, members))]
+            others = sorted((m for m in members if not is_inequality(m)), key=sympy.default_sort_key)
+            return _separated(items + [bracketed(self.expression(member)) for member in others], r",\ ")
+        if expr.is_Pow and expr.args[1] == sympy.S.Half:
+            return [rf"\sqrt{{{' '.join(self.expression(expr.args[0]))}}}"]
+        return [expression_latex(expr, self.names)]
+
+    def _chain(self, chain: Chain) -> list[str]:
+        if len(chain.signs) == 1 and chain.sides[0].is_number:  # Authors write a > -1, and not -1 < a.
+            bound = " ".join(self.expression(chain.sides[0]))
+            return [*self.expression(chain.sides[1]), ("> " if chain.signs == ["<"] else r"\ge ") + bound]
+        parts = self.expression(chain.sides[0])
+        for sign, side in zip(chain.signs, chain.sides[1:]):
+            first, *others = self.expression(side)
+            parts += [("< " if sign == "<" else r"\le ") + first, *others]
+        return parts
+
+    def _factor(self, base: Form, power: int) -> list[str]:
+        if isinstance(base, SquaredNorm) and base.variables == self.vector:
+            return [f"{NORM}^{{{2 * power}}}"]
+        if isinstance(base, Other) and base.expr.is_Function and power != 1:
+            return [expression_latex(sympy.Pow(base.expr, power, evaluate=False), self.names)]
+        parts = self.parts(base)
+        if isinstance(base, Other) and isinstance(base.expr, sympy.Sum | sympy.Product | sympy.Integral):
+            # Without brackets, the factors after it would seem to stand under its sign.
+            return [rf"\left({parts[0]}\right)" + ("" if power == 1 else f"^{{{power}}}")]
+        is_bare = isinstance(base, Name) or (isinstance(base, Other) and (power == 1 or base.expr.is_Atom))
+        if is_bare and parts[0][0].isdigit():  # A power such as 2^a must not run into a number before it.
+            parts[0] = r"\cdot " + parts[0]
+        if not is_bare:
+            if any(r"\frac" in part for part in parts):
+                parts = bracketed(parts, "Big")
+            elif isinstance(base, Terms | SquaredNorm) and fits(parts, _WIDEST_UNBROKEN_FACTOR):
+                is_body = isinstance(base, Terms) and not base.falling
+                parts = bracketed(parts) if is_body else ["(" + " ".join(parts) + ")"]
+            else:
+                parts = bracketed(parts)
+        if power != 1:
+            parts[-1] += f"^{{{power}}}"
+        if parts[0].startswith(r"\math"):  # Words would run into each other.
+            parts[0] = r"\," + parts[0]
+        return parts
+
+    def _factors(self, powers: Powers) -> list[list[str]]:
+        """Return the factors. Neighbouring names make one, so that no line breaks inside a monomial."""
+        factors: list[list[str]] = []
+        after_name = False
+        for base, power in powers:
+            factor = self._factor(base, power)
+            if after_name and isinstance(base, Name):
+                factors[-1][-1] += " " + factor[0]
+            else:
+                factors.append(factor)
+            after_name = isinstance(base, Name)
+        return factors
+
+    def _product(self, form: Product) -> list[str]:
+        """Return a product without its sign."""
+        constant = abs(form.constant)
+        above = self._factors(tuple(pair for pair in form.coefficient if pair[1] > 0))
+        below = self._factors(tuple((base, -power) for base, power in form.coefficient if power < 0))
+        main = [part for factor in self._factors(form.main) for part in factor]
+        is_short = constant.height_bits() < 3 * LONGEST_UNBROKEN
+        if is_short and (below or (above and constant.q != 1)):
+            if constant.p != 1:
+                above.insert(0, [str(constant.p)])
+            if constant.q != 1:
+                below.insert(0, [str(constant.q)])
+            front, divisors = self._fractions(above, below)
+        else:
+            front = [] if constant == 1 and (above or main) else [number_latex(constant)]
+            front += [part for factor in above for part in factor]
+            divisors = below
+        if front == ["1"] and main:
+            front = []
+        parts = front + main
+        parts[0] = parts[0].removeprefix(r"\cdot ")
+        if fits(parts, self.line / 2) or (len(parts) == 2 and fits(parts, self.line - 12)):
+            parts = [" ".join(parts)]
+        # Neither a short number in front nor a monomial behind is left alone on a line.
+        if len(parts) > 1 and parts[0].isdigit() and fits(parts[:2], self.line / 2):
+            parts[:2] = [" ".join(parts[:2])]
+        if len(parts) > 1 and len(main) == 1 and fits(parts[-2:], self.line / 2):
+            parts[-2:] = [" ".join(parts[-2:])]
+        if not divisors:
+            return parts
+        # A built-up fraction cannot break across lines, so a wide denominator gets a slash.
+        flat = [part for factor in divisors for part in factor]
+        first, *others = flat if len(divisors) == 1 else bracketed(flat, "Big")
+        return [*parts, r"\big/ " + first, *others]
+
+    def _fractions(self, above: list[list[str]], below: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+        """Return a quotient as a product of fractions that each fit a line, and the divisors that fit none."""
+        room = self.line - 12
+        tops, wide_tops = _lines(above, room)
+        bottoms, wide_bottoms = _lines(below, room)
+        parts: list[str] = []
+        for top, bottom in zip_longest(tops, bottoms):
+            if bottom is None:
+                parts.append(r"\cdot " + _unsigned(top) if parts else _unsigned(top))
+                continue
+            sides = [_alone(side, factors) for side, factors in ((top or "1", above), (bottom, below))]
+            fraction = rf"\frac{{{sides[0]}}}{{{sides[1]}}}"
+            parts.append(r"\cdot " + fraction if parts else fraction)
+        parts += [part for factor in wide_tops for part in factor]
+        return parts or ["1"], wide_bottoms
+
+
+def _separated(items: Iterable[list[str]], separator: str) -> list[str]:
+    parts: list[str] = []
+    for item in items:
+        if parts:
+            parts[-1] += separator
+        parts += item
+    return parts
+
+
+def _unsigned(latex: str) -> str:
+    return latex.removeprefix(r"\cdot ")
+
+
+def _alone(side: str, factors: list[list[str]]) -> str:
+    """Return one side of a fraction, without brackets if it is a single sum."""
+    if side in map(" ".join, factors):
+        for left, right in (("(", ")"), (r"\bigl(", r"\bigr)"), (r"\Bigl(", r"\Bigr)")):
+            if side.startswith(left) and side.endswith(right):
+                return side[len(left) : -len(right)]
+    return _unsigned(side)

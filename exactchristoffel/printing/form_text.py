@@ -1,0 +1,124 @@
+"""Forms as plain text, in parts between which a line may break."""
+
+from collections.abc import Iterable, Mapping
+
+import sympy
+from flint import fmpq
+
+from ..algebra.forms import Form, Name, Other, Powers, Product, SquaredNorm, Sum, Terms, sole_factor
+from .structure import form_of
+from .text import LongNumberPrinter, plain_name, signed, term_text, terms_of, with_signs
+
+_LONGEST_PART = 60
+
+
+class _OtherPrinter(LongNumberPrinter):
+    """Writes functions and conditions as sympy does, and the arithmetic inside them as forms."""
+
+    def _print(self, expr: object, **settings: object) -> str:
+        if isinstance(expr, sympy.Basic):
+            form = form_of(expr)
+            if not isinstance(form, Other):
+                return " ".join(form_text(form))
+        return str(super()._print(expr, **settings))
+
+    def _print_Pow(self, expr: sympy.Pow) -> str:
+        if expr.exp == sympy.S.Half:
+            return f"sqrt({self._print(expr.base)})"
+        sides = []
+        for side in expr.args:
+            is_bare = side.is_Symbol or side.is_NumberSymbol or (side.is_Integer and side > 0)
+            sides.append(self._print(side) if is_bare else f"({self._print(side)})")
+        return "^".join(sides)
+
+
+def bracketed(parts: list[str], before: str = "") -> list[str]:
+    """Return the parts with a bracket before the first and after the last."""
+    parts = [f"{before}({parts[0]}", *parts[1:]]
+    return [*parts[:-1], parts[-1] + ")"]
+
+
+def _joined(factors: Iterable[list[str]], operator: str) -> list[str]:
+    """Join factors with an operator. A line may break before it where a part would grow long."""
+    parts: list[str] = []
+    for first, *others in factors:
+        if not parts:
+            parts.append(first)
+        elif len(parts[-1]) + len(first) < _LONGEST_PART:
+            parts[-1] += operator + first
+        else:
+            parts.append(f"{operator} {first}")
+        parts += others
+    return parts
+
+
+def _factors(powers: Powers, names: Mapping[str, str] | None) -> list[list[str]]:
+    factors = []
+    for base, power in powers:
+        parts = form_text(base, names)
+        is_atom = isinstance(base, Other) and (base.expr.is_Atom or base.expr.is_Function)
+        is_root = isinstance(base, Other) and base.expr.is_Pow and power == 1
+        if not (isinstance(base, Name) or is_atom or is_root):
+            parts = bracketed(parts)
+        if power != 1:
+            parts[-1] += f"^{power}"
+        factors.append([" ".join(parts)] if sum(map(len, parts)) < _LONGEST_PART / 2 else parts)
+    return factors
+
+
+def _product(form: Product, names: Mapping[str, str] | None) -> list[str]:
+    """Return a product without its sign."""
+    constant = abs(form.constant)
+    # A sum in the variables stands apart, after the factor that was pulled out of it.
+    if form.main and isinstance(form.main[-1][0], Sum | Terms) and form.main[-1][1] == 1:
+        front = _product(Product(constant, form.coefficient, form.main[:-1]), names)
+        body = form_text(form.main[-1][0], names)
+        return bracketed(body) if front == ["1"] else front + bracketed(body, "* ")
+    above = _factors(tuple(pair for pair in form.powers if pair[1] > 0), names)
+    below = _factors(tuple((base, -power) for base, power in form.powers if power < 0), names)
+    is_value = not form.main and len(above) > 0
+    if constant.q != 1 and (below or is_value):
+        below.insert(0, [str(constant.q)])
+        constant = fmpq(constant.p)
+    if constant != 1 or not above:
+        above.insert(0, [str(constant)])
+    if not below:
+        return _joined(above, "*")
+    denominator = below[0] if len(below) == 1 else bracketed(_joined(below, "*"))
+    return _joined([_joined(above, "*"), denominator], "/")
+
+
+def _summand(term: Form, names: Mapping[str, str] | None) -> list[str]:
+    """Return a term of a sum. A coefficient that stands alone keeps its brackets."""
+    parts = form_text(term, names)
+    return bracketed(parts) if isinstance(sole_factor(term), Terms) else parts
+
+
+def _tuple(items: list[list[str]]) -> list[str]:
+    if len(items) == 1:
+        return bracketed([*items[0][:-1], items[0][-1] + ","])
+    parts = [part for item in items for part in (*item[:-1], item[-1] + ",")] or [""]
+    return bracketed([*parts[:-1], parts[-1].removesuffix(",")])
+
+
+def form_text(form: Form, names: Mapping[str, str] | None = None) -> list[str]:
+    """Return the parts of a form. `names` gives the text for each name, if that is not the name itself."""
+    match form:
+        case Terms():
+            return signed(terms_of(form), lambda term: term_text(term, names))
+        case Name():
+            return [names[form.name] if names else plain_name(form.name)]
+        case SquaredNorm():
+            return form_text(form.terms(), names)
+        case Other(sympy.Tuple() as items):
+            return _tuple([form_text(form_of(item)) for item in items])
+        case Other():
+            return [_OtherPrinter().doprint(form.expr)]
+        case Sum():
+            return with_signs(_summand(term, names) for term in form.terms)
+        case Product():
+            if sole_factor(form):
+                return form_text(form.powers[0][0], names)
+            first, *others = _product(form, names)
+            return ["-" + first if form.constant < 0 else first, *others]
+    raise TypeError(f"{form} belongs to a script")
