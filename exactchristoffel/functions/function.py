@@ -273,7 +273,12 @@ class ChristoffelFunction:
             )
         if not given:
             return result
-        return ChristoffelFunction(variant_of(result).rebuilt(self.measure.subs(given)))
+        measure, variant = self.measure.subs(given), variant_of(result)
+        if any(parameter.name == variant.epsilon_name for parameter in measure.parameters):
+            raise ChristoffelError(
+                f"a parameter cannot be named {variant.epsilon_name}: that is the name of epsilon"
+            )
+        return ChristoffelFunction(variant.rebuilt(measure))
 
     def sublevel(self, level: Expression) -> SublevelSet:
         """Return the set where the function is at most a level (remark (4) after Definition 4.1).

@@ -6,13 +6,14 @@ If right - left = [x]' P [x] with a positive semidefinite matrix P, then left â‰
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 import sympy
 from flint import fmpq, fmpq_mat
 
 from .. import linalg
-from ..algebra.polynomial import Scalar
+from ..algebra.polynomial import Scalar, without_common_factor
 from ..algebra.quotient import Quotient
 from ..functions.function import ChristoffelFunction, variant_of
 from ..graphs.junction_tree import braces
@@ -58,6 +59,16 @@ class _Form(NamedTuple):
         return _Form(entries, denominator * bottom, variant_of(value).side, polynomial.definite_matrix)
 
 
+def _is_idempotent(gap: Rows, denominator: Scalar, gram: Gram) -> bool:
+    """Whether P M P = P, for P = gap/denominator."""
+    projection, scale = times(gram.rows(), gap), denominator * gram.mass
+    if gram.parametric:
+        # If the identity holds, M P is a projection whose entries are short in lowest terms.
+        (scale, *entries), _ = without_common_factor([scale, *chain(*projection)])
+        projection = [entries[start : start + len(gap)] for start in range(0, len(entries), len(gap))]
+    return times(gap, projection) == _scaled(gap, scale)
+
+
 def _scaled(rows: Rows, factor: Scalar) -> list[list[Scalar]]:
     return [[entry * factor for entry in row] for row in rows]
 
@@ -81,11 +92,7 @@ def semidefinite(left: object, right: object) -> Verdict | None:
     if not symbolic:
         gap, denominator = _scaled(gap, fmpq(1) / denominator), 1
     gram, method = large.gram, "The difference is [x]' P [x], where P is positive semidefinite"
-    if (
-        gram
-        and len(gram.exponents) == len(basis)
-        and times(gap, times(gram.rows(), gap)) == _scaled(gap, denominator * gram.mass)
-    ):
+    if gram and len(gram.exponents) == len(basis) and _is_idempotent(gap, denominator, gram):
         method += ": P = P M P for the moment matrix M."
     elif not symbolic and is_positive_semidefinite(fmpq_mat(gap)):
         gram, method = None, method + ", by exact elimination."

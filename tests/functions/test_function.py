@@ -183,3 +183,9 @@ def test_a_degree_for_each_variable_is_no_total_degree(build):
     assert "(2, 1), coordinate-wise" in repr(build(ec.legendre("x y"), (2, 1)))
     with pytest.raises(ec.ChristoffelError, match="does not go with"):
         build(ec.legendre("x y"), (2, 1), "total")
+
+
+def test_a_new_parameter_does_not_merge_with_epsilon():
+    function = ec.christoffel(ec.jacobi("x", "a", "b"), 2).regularized("e")
+    with pytest.raises(ec.ChristoffelError, match="the name of epsilon"):
+        function.subs({"b": sympy.Symbol("e")})
