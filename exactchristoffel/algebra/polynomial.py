@@ -20,7 +20,7 @@ T = TypeVar("T")
 Exponent = tuple[int, ...]
 
 
-_MOST_TERMS_COLLECTED_SINGLY = 2_000
+_TERMS_THAT_REPAY_A_DIVISION = 50
 
 
 @cache
@@ -125,7 +125,8 @@ class Poly:
     def collect(self, names: Sequence[str]) -> dict[Exponent, Poly]:
         """Return the coefficients of the monomials in `names`, as polynomials in the other names."""
         others = tuple(name for name in self.degrees if name not in names)
-        if len(self) > _MOST_TERMS_COLLECTED_SINGLY and len(others) > 0:
+        most_monomials = prod(self.degrees.get(name, 0) + 1 for name in names)
+        if len(self) > _TERMS_THAT_REPAY_A_DIVISION * most_monomials:
             return self._collect_by_division(names, others)
         groups: dict[Exponent, dict[Exponent, fmpq]] = defaultdict(dict)
         for exponent, value in self.terms((*names, *others)).items():
