@@ -127,6 +127,8 @@ class Factoriser:
 
     def _is_upside_down(self, factor: Poly) -> bool:
         """Decide on the sign of a factor: 1 - r and b - a, unless the opposite is known to be positive."""
+        if len(factor) == 1:  # A name stands for itself, even if it is known to be negative.
+            return bool(factor.leading < 0)
         if self._positive and (factor in self._positive or -factor in self._positive):
             return factor not in self._positive
         return bool(factor.raw.coefficient(len(factor) - 1) < 0)

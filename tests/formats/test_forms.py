@@ -223,3 +223,21 @@ def test_a_recurrence_is_ordered_by_its_shifts():
     u = sympy.Function("u")
     recurrence = sympy.Eq(u(x + 3), u(x) + 7 * u(x + 2) - (x + 1) * u(x + 1))
     assert body(recurrence) == "Eq(u(x + 3), 7*u(x + 2) - (x + 1)*u(x + 1) + u(x))"
+
+
+@pytest.mark.parametrize("form", [None, "squares"])
+@pytest.mark.parametrize(
+    "measure",
+    [
+        ec.measure("x", "a <= x <= 0", parameters="a"),
+        ec.measure("x", "0 <= x <= -a", parameters="a"),
+        ec.measure("x", "2*a <= x <= a", "1 + a*x", parameters="a"),
+        ec.jacobi("x", "a", "-1 - a"),
+    ],
+)
+def test_a_parameter_that_is_known_to_be_negative_keeps_its_sign(measure, form):
+    values = {sympy.Symbol("a"): sympy.Rational(-1, 3), sympy.Symbol("x"): sympy.Rational(-1, 4)}
+    for n in (1, 2):
+        expected = ec.christoffel(measure.subs({"a": "-1/3"}), n)("-1/4")
+        options = {} if form is None else {"form": form}
+        assert ec.christoffel(measure, n).as_expr(**options).subs(values) == expected
