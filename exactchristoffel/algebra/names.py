@@ -35,3 +35,20 @@ def check_distinct(names: Iterable[str], what: str) -> None:
     for name, count in Counter(names).items():
         if count > 1:
             raise ChristoffelError(f"the name {name!r} is repeated in {what}")
+
+
+PI = "\0pi"
+INVERSE_PI = "\0pi inverse"
+ROOT = "\0sqrt "
+"""These are the names of π, of 1/π and, followed by a prime, of its square root. No user can type them."""
+
+
+def is_constant(name: str) -> bool:
+    return name in (PI, INVERSE_PI) or name.startswith(ROOT)
+
+
+def constant_expr(name: str) -> sympy.Expr:
+    """Return a constant as sympy writes it."""
+    if name.startswith(ROOT):
+        return sympy.sqrt(sympy.Integer(name.removeprefix(ROOT)))
+    return sympy.pi if name == PI else 1 / sympy.pi

@@ -13,7 +13,7 @@ import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ..settings import check_limit, limit
-from .names import Names, Symbols
+from .names import Names, Symbols, constant_expr, is_constant
 from .numbers import to_sympy
 
 T = TypeVar("T")
@@ -239,6 +239,13 @@ class Poly:
 
         The terms are put in sympy's own order here, since its evaluation would study every long coefficient.
         """
+        if any(map(is_constant, self.degrees)):
+            dummies = {name: sympy.Dummy() for name in self.degrees if is_constant(name)}
+            values = {dummy: constant_expr(name) for name, dummy in dummies.items()}
+            return self._as_sum({**symbols, **dummies}).xreplace(values)
+        return self._as_sum(symbols)
+
+    def _as_sum(self, symbols: Symbols) -> sympy.Expr:
         generators = tuple(symbols[name] for name in self.degrees)
         constant, terms = [], []
         for exponent, value in self.terms(tuple(self.degrees)).items():

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from operator import add, mul, sub
+from operator import add, sub
 
 from flint import fmpq
 
+from ..algebra.constants import reciprocal, reduced
+from ..algebra.names import is_constant
 from ..algebra.polynomial import ONE, ZERO, Poly, Scalar, total
 from ..algebra.quotient import expand
 from ..errors import ChristoffelError
 from ..geometry.cells import Cell, Halfspace, cut
 from ..geometry.piecewise import Piece, check_pieces, combine, join, merge
-from ..reading.expressions import multiplied, whole_exponent
+from ..reading.expressions import divisor_text, multiplied, whole_exponent, without_half
 from ..reading.syntax import Node, negated
 from ..settings import check_limit
+from .ranges import WHOLE_RANGE, ParameterRange
 from .signs.polynomials import evident_sign
 
 _MOST_VARIABLES_CUT_CHEAPLY = 8
@@ -51,6 +54,7 @@ class RegionReader:
     """What the typed names of parameters stand for: numbers, or polynomials in `parameters`."""
     slack: fmpq | int = 0
     """By this much closed inequalities are widened and strict ones narrowed."""
+    range: ParameterRange = WHOLE_RANGE
 
     def split(self, cell: Cell, node: Node) -> Split:
         """Cut a cell into the parts where a condition holds and those where it fails."""
@@ -99,7 +103,9 @@ class RegionReader:
         return Halfspace.where_positive(gap) if self._is_linear(gap) else None
 
     def _is_linear(self, poly: Poly) -> bool:
-        return poly.degree == 1 and not any(name in self.parameters for name in poly.degrees)
+        return poly.degree == 1 and not any(
+            name in self.parameters or is_constant(name) for name in poly.degrees
+        )
 
     def by_sign(self, cell: Cell, poly: Poly, *, zero_inside: bool = True) -> Split:
         """Cut a cell into the parts where a polynomial is positive and those where it is negative.
@@ -122,12 +128,18 @@ class RegionReader:
         if self._is_linear(factor):
             inside, outside = cut(cell, Halfspace.where_positive(factor))
         else:
-            known_sign = evident_sign(factor, cell)
+            known_sign = self._steady_sign(factor, cell)
             if known_sign:
                 return [(cell, positive == (known_sign > 0))]
             inside, outside = cut(cell, factor)
         halves = [(inside, positive), (outside, not positive)]
         return [(half, is_positive) for half, is_positive in halves if half is not None]
+
+    def _steady_sign(self, factor: Poly, cell: Cell) -> int | None:
+        """Return the sign that a polynomial evidently keeps on a cell, for all values in the parameters' range."""
+        if all(name in self.parameters or is_constant(name) for name in factor.degrees):
+            return self.range.sign(factor)
+        return evident_sign(factor, cell)
 
     def pieces(self, cell: Cell, node: Node) -> list[Piece]:
         """Return the value of an expression on all of a cell."""
@@ -145,7 +157,12 @@ class RegionReader:
         if kind == "add":
             return _fold(cell, parts, total, add)
         if kind == "multiply":
-            return _fold(cell, parts, lambda values: multiplied([ONE, *values], node), mul)
+            return _fold(
+                cell,
+                parts,
+                lambda values: reduced(multiplied([ONE, *values], node)),
+                lambda a, b: reduced(a * b),
+            )
         if kind == "invert":
             return [Piece(part, _power(value, -ONE, node)) for part, value in parts[0]]
         if kind == "power":
@@ -209,13 +226,15 @@ def _fold(
 
 
 def _power(base: Poly, exponent: Poly, node: Node) -> Poly:
-    """Return a whole power, which may be negative only if the base is a number."""
+    """Return a whole power, which may be negative only if the base is a number, or a power of a square root."""
+    base, exponent = without_half(reduced(base), exponent, node)
     power = whole_exponent(base, exponent, node)
-    if power >= 0:
-        return expand([(base, power)], f"the power {node}") if len(base) > 1 else base**power
-    if base.degrees:
-        raise ChristoffelError(
-            f"the term {node} is not handled: it divides by {', '.join(base.degrees)}, and densities and "
-            "conditions must be piecewise polynomial in the variables and the parameters"
-        )
-    return Poly.of(base.constant**power)
+    if power < 0:
+        inverse = reciprocal(base)
+        if inverse is None:
+            raise ChristoffelError(
+                f"the term {node} is not handled: it divides by {divisor_text(base)}, and densities and "
+                "conditions must be piecewise polynomial in the variables and the parameters"
+            )
+        base, power = inverse, -power
+    return reduced(expand([(base, power)], f"the power {node}") if len(base) > 1 else base**power)

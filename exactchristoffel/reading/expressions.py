@@ -8,10 +8,11 @@ from collections.abc import Collection
 import sympy
 from flint import fmpq
 
-from ..algebra.names import Names
+from ..algebra.constants import reciprocal, reduced, square_root
+from ..algebra.names import Names, is_constant
 from ..algebra.polynomial import ONE, Exponent, Poly, check_product_size, product
 from ..algebra.quotient import Quotient
-from ..errors import ChristoffelError
+from ..errors import ChristoffelError, context, shorten
 from ..settings import check_limit
 from .names import in_order
 from .numbers import is_number, natural, rational
@@ -32,10 +33,20 @@ def multiplied(factors: list[Poly], node: Node) -> Poly:
     return Poly.of(product(factors))
 
 
+def without_half(base: Poly, exponent: Poly, node: Node) -> tuple[Poly, Poly]:
+    """Write a power of a rational with an exponent k/2 as the power k of its square root. Leave any other alone."""
+    if base.degrees or exponent.degrees or exponent.constant.q != 2:
+        return base, exponent
+    with context(f"in {node}: "):
+        return Poly.of(square_root(base.constant)), exponent * 2
+
+
 def whole_exponent(base: Poly, exponent: Poly, node: Node) -> int:
     """Return the exponent of a power that a user typed, within the limits."""
     if exponent.degrees or exponent.constant.q != 1:
-        raise ChristoffelError(f"the term {node} is not handled: an exponent must be a whole number")
+        raise ChristoffelError(
+            f"the term {node} is not handled: an exponent must be a whole number, except in the square root of a rational"
+        )
     power = int(exponent.constant.p)
     if power < 0 and not base:
         raise ChristoffelError(f"{node} divides by zero")
@@ -62,6 +73,9 @@ def _evaluate(node: Node) -> Quotient:
     else:
         numerator, denominator = parts[1].expanded("an exponent")
         exponent = denominator if denominator.degrees else numerator  # A name in either is refused below.
+        if not parts[0].names:
+            root, exponent = without_half(Poly.of(parts[0]({})), exponent, node)
+            parts[0] = Quotient(((root, 1),))
     power = whole_exponent(ONE, exponent, node)
     for poly, multiplicity in parts[0].powers:
         whole_exponent(poly, exponent * multiplicity, node)
@@ -76,17 +90,24 @@ def read_quotient(value: object, what: str, known: Collection[str] | None) -> Qu
 def read_polynomial(value: object, what: str, known: Collection[str] | None) -> Poly:
     """Read a polynomial from text, a sympy object or a number. With `known`, any other name is refused."""
     numerator, denominator = read_quotient(value, what, known).expanded(what)
-    if denominator.degrees:
-        raise ChristoffelError(
-            f"{what} must be a polynomial, but it divides by {', '.join(denominator.degrees)}"
-        )
-    return numerator
+    inverse = reciprocal(denominator)
+    if inverse is None:
+        raise ChristoffelError(f"{what} must be a polynomial, but it divides by {divisor_text(denominator)}")
+    return reduced(numerator * inverse)
+
+
+def divisor_text(divisor: Poly) -> str:
+    """Name what an error blames for a division: the divisor's names, or the number that it is."""
+    names = [name for name in divisor.degrees if not is_constant(name)]
+    return ", ".join(names) or shorten(str(divisor.as_expr({})))
 
 
 def read_number(value: object, what: str, *, measured: bool = False) -> fmpq:
     """Read a rational number. Text may also be arithmetic, such as "2^-10"."""
     if isinstance(value, str) and not is_number(value) and not any(map(str.isalpha, value)):
-        return read_polynomial(value, what, ()).constant
+        number = read_polynomial(value, what, ())
+        if not number.degrees:
+            return number.constant
     return rational(value, what, measured=measured)
 
 

@@ -13,7 +13,7 @@ from ..errors import ChristoffelError, LimitError, context, shorten, unknown
 from ..settings import check_limit, limit
 from .names import check_one_symbol_per_name
 from .numbers import DECIMAL, rational, read_decimal
-from .syntax import HANDLED, Node, checked, comparison, expect, from_sympy, negated, number, step
+from .syntax import HANDLED, Node, checked, comparison, expect, from_sympy, negated, number, pi, step
 
 _TOKEN = re.compile(
     rf"(?P<number>{DECIMAL})|(?P<name>{NAME})|(?P<superscript>[{SUPERSCRIPTS}]+)"
@@ -39,6 +39,7 @@ _LEVELS = {
 _CHAINS = {_OR: "or", _AND: "and", _SUM: "add", _PRODUCT: "multiply"}
 _MOST_ARGUMENTS = {
     "abs": 1,
+    "sqrt": 1,
     "sign": 1,
     "heaviside": 2,
     "min": math.inf,
@@ -75,7 +76,8 @@ def _token(match: re.Match[str]) -> _Token:
 class _Parser:
     """A parser by precedence climbing. A run of one operator becomes one node, so long sums do not nest."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, known: Collection[str] | None) -> None:
+        self.known = known or ()
         self.text = text
         self.tokens = [*map(_token, _TOKEN.finditer(text)), _Token("end", len(text), len(text))]
         self.place = 0
@@ -155,6 +157,8 @@ class _Parser:
             return Node("number", (read_decimal(self.text[start:end]),), self.since(start))
         if kind == "name" and self.next.kind == "(":
             return self.call(self.text[start:end], start)
+        if kind == "name" and self.text[start:end] in ("pi", "π") and self.text[start:end] not in self.known:
+            return pi(self.since(start))
         if kind == "name":
             return Node("name", (self.text[start:end],), self.since(start))
         if kind in ("true", "false"):
@@ -171,7 +175,7 @@ class _Parser:
     def call(self, name: str, start: int) -> Node:
         """Read the bracketed arguments of the function with this name."""
         kind = name.lower()
-        if kind not in _MOST_ARGUMENTS:
+        if kind not in _MOST_ARGUMENTS or (kind == "sqrt" and name in self.known):
             opening, bracket, _ = self.text[start : start + 60].partition(")")
             raise ChristoffelError(
                 f"the term {opening + bracket!r} at position {start + 1} is not handled; "
@@ -184,6 +188,8 @@ class _Parser:
             if self.next.kind != ")":
                 args += self.argument(kind)
         self.take(")")
+        if kind == "sqrt":
+            return checked(Node("power", (args[0], number("1/2")), self.since(start)))
         if kind in ("sign", "heaviside"):
             return step(kind, args, self.since(start))
         return checked(Node(kind, tuple(args), self.since(start)))
@@ -217,7 +223,7 @@ def _chain(level: int, operators: list[str], operands: list[Node], origin: tuple
 
 def _read_tree(value: object, known: Collection[str] | None) -> Node:
     if isinstance(value, str):
-        parser = _Parser(value)
+        parser = _Parser(value, known)
         node = parser.expression(_OR)
         parser.take("end")
         return node

@@ -8,11 +8,13 @@ from typing import Any
 
 import sympy
 
+from ..algebra.names import PI
+from ..algebra.polynomial import Poly
 from ..errors import ChristoffelError, shorten
 from ..settings import check_limit
 from .numbers import rational
 
-HANDLED = "numbers, declared names, + - * / ^, abs, min, max, sign, Heaviside and Piecewise"
+HANDLED = "numbers, pi, declared names, + - * / ^, sqrt, abs, min, max, sign, Heaviside and Piecewise"
 CONDITIONS = frozenset({">=", ">", "and", "or", "not"})
 
 
@@ -60,6 +62,11 @@ def number(value: Any, origin: Any = None) -> Node:
     return Node("number", (rational(value, "the expression"),), origin)
 
 
+def pi(origin: Any) -> Node:
+    """Return the number π. Unlike a rational number, it holds a polynomial."""
+    return Node("number", (Poly.variable(PI),), origin)
+
+
 def negated(node: Node, origin: Any = None) -> Node:
     return Node("multiply", (number(-1), node), origin or node.origin)
 
@@ -103,6 +110,8 @@ def from_sympy(expr: Any, depth: int = 0) -> Node:
         expr = expr.as_expr()
     if isinstance(expr, sympy.Symbol):
         return Node("name", (expr.name,), expr)
+    if expr is sympy.pi:
+        return pi(expr)
     if isinstance(expr, sympy.Number):
         return number(expr, expr)
     if expr is sympy.true or expr is sympy.false:

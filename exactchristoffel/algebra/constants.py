@@ -1,0 +1,133 @@
+"""π and square roots, as further names in polynomials.
+
+π is transcendental, so it satisfies no equation and behaves as one more parameter. The square root of each prime
+p is a name s with s² = p. The products of distinct such roots are linearly independent over the rationals, and over
+their polynomials in π. A name for 1/π lets a density divide by π. So a polynomial is zero at the true values just if it
+is zero once it is `reduced`.
+
+Arithmetic does not reduce by itself. An identity in free names also holds at their true values, and a positive
+definite matrix keeps its minors away from zero there, so linear algebra can treat these names as parameters.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from flint import arb, fmpq, fmpz
+
+from ..errors import ChristoffelError, shorten
+from .enclosure import ball_power
+from .names import INVERSE_PI, PI, ROOT, is_constant
+from .numbers import exceeds
+from .polynomial import ONE, Poly, Scalar, product, total
+from .precision import working_precision
+
+_MOST_BITS_FACTORED = 160
+
+
+def square_root(number: fmpq) -> Scalar:
+    """Return the square root of a rational that is at least 0, as a rational times roots of distinct primes."""
+    if number < 0:
+        raise ChristoffelError(f"the square root of {shorten(str(number))} is not real")
+    radicand = number.p * number.q
+    if radicand.is_square():
+        return fmpq(radicand.isqrt(), number.q)
+    factors = []
+    for factor, power in radicand.factor_smooth(20):
+        if power % 2 and not factor.is_probable_prime():
+            if factor.bit_length() > _MOST_BITS_FACTORED:
+                raise ChristoffelError(
+                    f"the square root of {shorten(str(number))} needs a number too long to factor"
+                )
+            factors += [(prime, power * multiplicity) for prime, multiplicity in factor.factor()]
+        else:
+            factors.append((factor, power))
+    roots = (Poly.variable(f"{ROOT}{prime}") for prime, power in factors if power % 2)
+    return product(roots) * product(fmpq(prime) ** (power // 2) for prime, power in factors) / number.q
+
+
+def roots_in(poly: Poly) -> list[str]:
+    return [name for name in poly.degrees if name.startswith(ROOT)]
+
+
+def _radicand(name: str) -> fmpz:
+    return fmpz(name.removeprefix(ROOT))
+
+
+def reduced(poly: Poly) -> Poly:
+    """Return the equal polynomial that has no square of a root, and no term with both π and 1/π.
+
+    Equal values then have equal polynomials.
+    """
+    if PI in poly.degrees and INVERSE_PI in poly.degrees:
+        poly = poly % (Poly.variable(PI) * Poly.variable(INVERSE_PI) - 1)
+    for name in roots_in(poly):
+        if poly.degrees.get(name, 0) > 1:
+            poly = poly % (Poly.variable(name) ** 2 - _radicand(name))
+    return poly
+
+
+def rationalizing_factor(poly: Poly) -> Poly:
+    """Return the product of the conjugates of a polynomial, by which it must be multiplied to hold no root."""
+    factor, poly = ONE, reduced(poly)
+    while roots_in(poly):
+        name = roots_in(poly)[0]
+        conjugate = poly.subs({name: -Poly.variable(name)})
+        if conjugate == -poly:
+            conjugate = Poly.variable(name)
+        factor, poly = reduced(factor * conjugate), reduced(poly * conjugate)
+    return factor
+
+
+def is_number(value: Scalar) -> bool:
+    """Whether it holds no names but constants."""
+    return all(map(is_constant, Poly.of(value).degrees))
+
+
+def reciprocal(number: Poly) -> Poly | None:
+    """Return 1 over a nonzero polynomial in constants, or None if that is no polynomial, as 1/(1 + π) is not."""
+    factor = rationalizing_factor(number)
+    rest = reduced(number * factor)
+    if len(rest) != 1 or not is_number(rest):
+        return None
+    swapped = rest.subs({PI: Poly.variable(INVERSE_PI), INVERSE_PI: Poly.variable(PI)})
+    return reduced(factor * swapped / rest.leading**2)
+
+
+def constants_in(values: Iterable[Scalar]) -> list[str]:
+    return sorted({name for value in values for name in Poly.of(value).degrees if is_constant(name)})
+
+
+def constant_ball(name: str) -> arb:
+    """Return the value of a constant at the working precision."""
+    if name.startswith(ROOT):
+        return arb(_radicand(name)).sqrt()
+    return arb.pi() if name == PI else 1 / arb.pi()
+
+
+def as_ball(number: Scalar) -> arb:
+    """Return the value of a polynomial in constants alone, at the working precision."""
+    poly = Poly.of(number)
+    names = tuple(poly.degrees)
+    balls = list(map(constant_ball, names))
+    terms = poly.terms(names).items()
+    return arb(total(product(map(ball_power, balls, exponent)) * arb(value) for exponent, value in terms))
+
+
+def exact_sign(number: Scalar) -> int:
+    """Return the sign of a polynomial in constants alone. Zero is seen exactly, and any other sign in balls."""
+    poly, precision = reduced(Poly.of(number)), 64
+    while poly:
+        with working_precision(precision):
+            positive = exceeds(as_ball(poly), 0)
+        if positive is not None:
+            return 1 if positive else -1
+        precision *= 2
+    return 0
+
+
+def bounds(number: Scalar, bits: int = 64) -> tuple[fmpq, fmpq]:
+    """Return two rationals around a polynomial in constants alone, from a ball of this precision."""
+    with working_precision(bits):
+        ball = as_ball(number)
+    return ball.mid().fmpq() - ball.rad().fmpq(), ball.mid().fmpq() + ball.rad().fmpq()
