@@ -1,13 +1,20 @@
 """The range of the parameters, and the signs that polynomials in parameters and constants keep on it."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from itertools import product as choices
 from typing import NamedTuple
 
 from ..algebra.constants import bounds, constants_in, exact_sign, is_number, reduced
+from ..algebra.names import is_constant
 from ..algebra.numbers import sign
-from ..algebra.polynomial import Poly
-from ..algebra.roots import Point, TooHardError, open_samples
+from ..algebra.polynomial import Poly, product
+from ..algebra.roots import Point, never_all_positive, open_samples
+from ..errors import ChristoffelError, shorten
+from ..geometry.cells import cell_where, curves, independent, polynomials
+from ..printing.text import polynomial_text
+
+_MOST_SIDES_TRIED = 64
 
 
 def constant_walls(polys: Iterable[Poly]) -> list[Poly]:
@@ -22,6 +29,33 @@ def constant_walls(polys: Iterable[Poly]) -> list[Poly]:
     return walls
 
 
+def parameters_in(polys: Iterable[Poly]) -> list[str]:
+    return sorted({name for poly in polys for name in poly.degrees if not is_constant(name)})
+
+
+def _relation_text(wall: Poly, relation: str) -> str:
+    """Write wall > 0 or wall = 0, solved for the first parameter that has a rational slope, if there is one."""
+    for name in parameters_in([wall]):
+        slope = wall.derivative(name)
+        if not slope.degrees:
+            if relation == ">" and slope.constant < 0:
+                relation = "<"
+            return f"{name} {relation} {polynomial_text(Poly.variable(name) - wall / slope.constant)}"
+    return f"{polynomial_text(wall)} {relation} 0"
+
+
+class ShapeChangeError(ChristoffelError):
+    """No one formula holds on the whole range. It changes at the `walls`, and is steady where `example` is positive."""
+
+    def __init__(self, walls: Sequence[Poly], example: Sequence[Poly]) -> None:
+        where = " and at ".join(sorted({_relation_text(wall, "=") for wall in walls}))
+        conditions = " and ".join(dict.fromkeys(_relation_text(wall, ">") for wall in example))
+        super().__init__(
+            f"the shape changes at {shorten(where, 200)}, so no one formula holds for all values of the "
+            f"parameters. State in the support a range in which it does not, such as '{shorten(conditions, 300)}'"
+        )
+
+
 class ParameterRange(NamedTuple):
     """The values of the parameters at which all the conditions are positive, with the boundary of that set."""
 
@@ -33,18 +67,69 @@ class ParameterRange(NamedTuple):
         Constants get rational values close to their own. This may raise TooHardError.
         """
         polys = list(polys)
-        return open_samples(polys, [*self.conditions, *constant_walls([*polys, *self.conditions])])
+        conditions = self.bearing_on(polys)
+        return open_samples(polys, [*conditions, *constant_walls([*polys, *conditions])])
+
+    def bearing_on(self, polys: Iterable[Poly]) -> list[Poly]:
+        """Return the conditions that are tied to the parameters of the polynomials, directly or through others."""
+        asked = set(parameters_in(polys))
+        groups = independent(self.conditions, set(parameters_in(self.conditions)))
+        return [condition for names, members in groups if asked.intersection(names) for condition in members]
+
+    def meets(self, positive: Iterable[Poly]) -> bool:
+        """Say whether the polynomials may all be positive somewhere in the range. Only False is proved."""
+        walls = [reduced(poly) for poly in positive]
+        if any(exact_sign(wall) <= 0 for wall in walls if is_number(wall)):
+            return False
+        walls = [wall for wall in walls if not is_number(wall)]
+        walls += self.bearing_on(walls)
+        cell = cell_where([*walls, *constant_walls(walls)])
+        if cell is None:
+            return False
+        groups = (frozenset(members) for _, members in independent(cell))
+        return not any(curves(group) and never_all_positive(polynomials(group)) for group in groups)
 
     def sign(self, poly: Poly) -> int | None:
         """Return 1 if the polynomial is proved >= 0 on the range, -1 if <= 0, 0 if it is zero, and otherwise None."""
         poly = reduced(poly)
         if is_number(poly):
             return exact_sign(poly)
-        with suppress(TooHardError):
-            signs = {sign(poly(point)) for point in self.samples([poly])}
-            if len(signs) == 1:
-                return signs.pop()
-        return None
+        sides = [side for side in (1, -1) if self.meets([poly * side])]
+        return sides[0] if len(sides) == 1 else None
+
+    def require_sign(self, poly: Poly) -> int:
+        """Return the sign of a polynomial on which the shape depends, or refuse a range in which it changes."""
+        steady = self.sign(poly)
+        if steady is not None:
+            return steady
+        constant, factors = reduced(poly).factors()
+        steady, walls = sign(constant), []
+        for factor, power in factors:
+            side = self.sign(factor) if power % 2 else 1
+            if side is None:
+                walls.append(factor)
+            else:
+                steady *= side
+        if not walls:
+            return steady
+        # The example is a side on which the polynomial is positive, as a length or a squared radius must be.
+        example = [product(walls) * steady]
+        for sides in islice(choices((1, -1), repeat=len(walls)), _MOST_SIDES_TRIED):
+            candidate = [wall * side for wall, side in zip(walls, sides)]
+            if product(sides) == steady and self.meets(candidate):
+                example = candidate
+                break
+        raise self.shape_change(walls, example)
+
+    def shape_change(self, walls: Sequence[Poly], example: Sequence[Poly]) -> ShapeChangeError:
+        """Return the refusal for these walls, which proposes the part of the range where `example` is positive."""
+        conditions = [*self.bearing_on(example), *example]
+        for condition in list(conditions):
+            others = list(conditions)
+            others.remove(condition)
+            if not ParameterRange(tuple(others)).meets([-condition]):
+                conditions = others
+        return ShapeChangeError(walls, conditions)
 
 
 WHOLE_RANGE = ParameterRange()

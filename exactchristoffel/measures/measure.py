@@ -70,7 +70,11 @@ class Measure:
     @property
     def conditions(self) -> tuple[sympy.Rel, ...]:
         """Inequalities that the parameters must satisfy. Besides, the density must not be negative."""
-        return tuple(sympy.Gt(c.as_expr(self._symbols), 0, evaluate=False) for c in self._source.conditions)
+        strict, weak = self._source.conditions, self._source.weak_conditions
+        return (
+            *(sympy.Gt(c.as_expr(self._symbols), 0, evaluate=False) for c in strict),
+            *(sympy.Ge(c.as_expr(self._symbols), 0, evaluate=False) for c in weak if c not in strict),
+        )
 
     @property
     def graph(self) -> nx.Graph:

@@ -14,12 +14,12 @@ from flint import fmpq
 
 from ..algebra.names import Names
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, product
-from ..geometry.cells import SPACE, Cell, cell_where, polynomials
+from ..geometry.cells import SPACE, Cell
 from ..geometry.piecewise import Piece, Pieces, merge
 from ..graphs.interactions import components
 from ..integration.factoring import Factored, build_models
 from ..integration.messages import Block, Potential
-from ..integration.signs.densities import HIDDEN, Sign, check_sign
+from ..integration.signs.densities import HIDDEN, Sign, cell_at, check_sign, pieces_at
 
 EVERYWHERE = Factored(ONE, [], {})
 
@@ -31,18 +31,6 @@ def _ones(exponents: Sequence[Exponent]) -> list[Scalar]:
 def sign_block(names: Names, pieces: Pieces, bounds: Cell = SPACE) -> Block:
     """Return a block that only serves to decide signs, so that its integrals do not matter."""
     return Block(names, _ones, pieces, bounds, [])
-
-
-def _cell_at(cell: Cell, values: Mapping[str, Scalar]) -> Cell | None:
-    """Return the cell with values put into its walls, or None if nothing is left of it."""
-    if all(values.keys().isdisjoint(constraint.degrees) for constraint in cell):
-        return cell
-    return cell_where(wall.subs(values) for wall in polynomials(cell))
-
-
-def _pieces_at(pieces: Pieces, values: Mapping[str, Scalar]) -> Pieces:
-    changed = [(_cell_at(cell, values), value.subs(values)) for cell, value in pieces]
-    return [Piece(cell, value) for cell, value in changed if cell is not None and value]
 
 
 class SignedDensity(NamedTuple):
@@ -70,15 +58,15 @@ class SignedDensity(NamedTuple):
         factored = Factored(
             constant.subs(values),
             [
-                Potential(tuple(new[n] for n in factor.scope), _pieces_at(factor.pieces, values), factor.sign)
+                Potential(tuple(new[n] for n in factor.scope), pieces_at(factor.pieces, values), factor.sign)
                 for factor in factors
             ],
-            {new[name]: _cell_at(cell, values) or SPACE for name, cell in box.items()},
+            {new[name]: cell_at(cell, values) or SPACE for name, cell in box.items()},
             [
                 sign_block(
                     tuple(new[name] for name in block.names),
-                    _pieces_at(block.pieces, values),
-                    _cell_at(block.bounds, values) or SPACE,
+                    pieces_at(block.pieces, values),
+                    cell_at(block.bounds, values) or SPACE,
                 )
                 for block in blocks
             ],

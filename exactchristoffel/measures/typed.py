@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 import sympy
 
+from ..algebra.constants import is_number
+from ..algebra.names import is_constant
 from ..algebra.polynomial import ONE, Poly, Scalar
 from ..errors import ChristoffelError
 from ..geometry.cells import SPACE
 from ..geometry.piecewise import Piece
 from ..integration.factoring import Factored, Region
 from ..integration.messages import Potential
+from ..integration.ranges import WHOLE_RANGE, ParameterRange
 from ..integration.regions import RegionReader, conjuncts
 from ..integration.signs.densities import Sign, UndecidedSignError
 from ..integration.squares import holds_square
@@ -33,6 +37,11 @@ class Typed:
     function: Node
     reader: RegionReader
     assume_nonnegative: bool = False
+
+    def __post_init__(self) -> None:
+        """Give the reader the range that the support states."""
+        stated = (*self.parameter_conditions(">"), *self.parameter_conditions(">="))
+        object.__setattr__(self, "reader", replace(self.reader, range=ParameterRange(stated)))
 
     def subs(self, values: Mapping[str, Scalar]) -> Typed:
         # A parameter of another part of the measure may share its name with a variable here.
@@ -62,14 +71,15 @@ class Typed:
         if not parameters:
             return ()
         differences = []
+        reader = replace(self.reader, range=WHOLE_RANGE)
         regions = [region for region in self.support if isinstance(region, Node)]
         for node in (part for region in regions for part in conjuncts(region)):
-            if node.kind == relation and node.names().keys() <= parameters:
-                left = self.reader.pieces(SPACE, node.args[0])
-                right = self.reader.pieces(SPACE, node.args[1])
+            if node.kind == relation and set(filterfalse(is_constant, node.names())) <= parameters:
+                left = reader.pieces(SPACE, node.args[0])
+                right = reader.pieces(SPACE, node.args[1])
                 if len(left) == len(right) == 1:
                     differences.append(left[0].value - right[0].value)
-        return tuple(poly for poly in differences if poly.degrees)
+        return tuple(poly for poly in differences if not is_number(poly))
 
     def positivity(self, sign: Sign, what: str) -> Positivity:
         """Refuse an undecided sign unless the user vouches for it, and return what a proved sign implies."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
+from ..algebra.constants import exact_sign, is_number
 from ..algebra.names import Names
 from ..algebra.polynomial import ONE, Poly
 from ..errors import ChristoffelError, LimitError
@@ -91,7 +92,7 @@ def check_weight(source: Source, weight: Factored, parameters: Collection[str]) 
             constant = constant * sign
         else:
             open_factors.append(factor)
-    if not open_factors and not constant.degrees and constant.constant > 0:
+    if not open_factors and is_number(constant) and exact_sign(constant) > 0:
         return Sign.PROVED
     # Where the weight is refuted, a factor of known sign may vanish, so all the factors take part.
     return _on_all_patches(source, weight.constant, weight.factors, parameters)

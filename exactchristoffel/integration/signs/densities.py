@@ -1,21 +1,24 @@
 """Proves a density nonnegative on its support, or finds a point where it is negative."""
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
+from math import prod
 from typing import NamedTuple
 
 from flint import fmpq
 
-from ...algebra.numbers import sign
-from ...algebra.polynomial import ONE, Poly, product
+from ...algebra.constants import constants_in, exact_sign, is_number, reduced
+from ...algebra.polynomial import ONE, Poly, Scalar, product
 from ...algebra.roots import Point, TooHardError, open_samples
 from ...errors import ChristoffelError, LimitError, shorten
-from ...geometry.cells import SPACE, section
-from ...geometry.piecewise import Piece, Pieces, combine, multiply, value_at
+from ...geometry.cells import SPACE, Cell, cell_where, polynomials, section
+from ...geometry.piecewise import Piece, Pieces, combine, multiply
 from ..messages import Elimination, Potential
-from .polynomials import evident_sign, interior_point, signs_on
+from ..ranges import WHOLE_RANGE, ParameterRange, constant_walls, parameters_in
+from .irrational import approximations, exact_value_at, is_inside, true_signs_on
+from .polynomials import evident_sign, interior_point
 
 _MOST_VARIABLES_JOINED = 6
 _MOST_PARAMETERS_SEARCHED = 3
@@ -68,7 +71,7 @@ def _signs(elimination: Elimination, factors: Sequence[Potential]) -> tuple[dict
     witnesses: dict[int, Point] = {}
     settled = True
     for cell, value in combine(shadow, multiply(factor.pieces for factor in factors)):
-        points, proved = signs_on(value, cell)
+        points, proved = true_signs_on(value, cell)
         witnesses = points | witnesses
         settled = settled and proved
         if len(witnesses) == 2:
@@ -97,13 +100,18 @@ def extend(elimination: Elimination, seed: Point, attempt: int) -> Point | None:
     root = elimination.home(list(seed))
     for node in (root, *(far for _, far in elimination.outwards(root))):
         free = [name for name in elimination.cliques[node] if name not in point]
-        cells = [part for cell in elimination.shadow(node) if (part := section(cell, point)) is not None]
+        shadow = elimination.shadow(node)
+        constants = approximations(wall for cell in shadow for wall in polynomials(cell))
+        sections = [(cell, section(cell, point | constants)) for cell in shadow]
+        cells = [(cell, part) for cell, part in sections if part is not None]
         generator.shuffle(cells)
-        candidates = (interior_point(cell, free, generator if attempt > 0 else None) for cell in cells)
-        extension = next((candidate for candidate in candidates if candidate is not None), None)
-        if extension is None:
+        for cell, part in cells:
+            extension = interior_point(part, free, generator if attempt > 0 else None)
+            if extension is not None and (not constants or is_inside(cell, point | extension)):
+                point |= extension
+                break
+        else:
             return None
-        point |= extension
     return {name: point[name] for name in elimination.variables}
 
 
@@ -115,9 +123,9 @@ def _witnesses(elimination: Elimination, seeds: Sequence[Point], wanted: int) ->
             point = extend(elimination, seed, attempt)
             if not point:
                 continue
-            value = product(value_at(factor.pieces, point) for factor in elimination.terms)
-            if value:
-                witnesses.setdefault(sign(value), point)
+            side = prod(exact_sign(exact_value_at(factor.pieces, point)) for factor in elimination.terms)
+            if side:
+                witnesses.setdefault(side, point)
                 if len(witnesses) == wanted:
                     return witnesses
     return witnesses
@@ -166,8 +174,11 @@ def _analyse(elimination: Elimination) -> _Analysis:
     return _Analysis(set(_witnesses(elimination, seeds, 2)), seeds, settled=False)
 
 
-def negative_point(eliminations: Sequence[Elimination], constant: fmpq) -> tuple[Point | None, bool]:
-    """Return a point where the density is negative, or else None and whether it is proved that there is none."""
+def negative_point(eliminations: Sequence[Elimination], constant: int) -> tuple[Point | None, bool]:
+    """Return a point where the density is negative, or else None and whether it is proved that there is none.
+
+    `constant` is the sign of the density's constant factor.
+    """
     analyses = [_analyse(elimination) for elimination in eliminations]
     changing = [i for i, analysis in enumerate(analyses) if len(analysis.signs) == 2]
     if not changing and product(min(analysis.signs, default=0) for analysis in analyses) * constant >= 0:
@@ -186,46 +197,68 @@ def negative_point(eliminations: Sequence[Elimination], constant: fmpq) -> tuple
     return point, True
 
 
+def cell_at(cell: Cell, values: Mapping[str, Scalar]) -> Cell | None:
+    """Return the cell with values put into its walls, or None if nothing is left of it."""
+    if all(values.keys().isdisjoint(constraint.degrees) for constraint in cell):
+        return cell
+    walls = [reduced(wall.subs(values)) for wall in polynomials(cell)]
+    if any(exact_sign(wall) <= 0 for wall in walls if is_number(wall)):
+        return None
+    irrational = [wall for wall in walls if constants_in([wall]) and not is_number(wall)]
+    rational = cell_where(wall for wall in walls if not constants_in([wall]))
+    return None if rational is None else rational.union(irrational)
+
+
+def pieces_at(pieces: Pieces, values: Mapping[str, Scalar]) -> Pieces:
+    """Return the nonzero pieces with values put into their cells and polynomials."""
+    changed = [(cell_at(cell, values), reduced(value.subs(values))) for cell, value in pieces]
+    return [Piece(cell, value) for cell, value in changed if cell is not None and value]
+
+
 def _at(elimination: Elimination, values: Point) -> Elimination:
     """Return the elimination with values for its parameters."""
 
-    def substituted(pieces: Pieces) -> Pieces:
-        return [Piece(cell, new) for cell, value in pieces if (new := value.subs(values))]
-
-    factors = [factor._replace(pieces=substituted(factor.pieces)) for factor in elimination.factors]
-    blocks = [block._replace(pieces=substituted(block.pieces)) for block in elimination.blocks]
+    factors = [factor._replace(pieces=pieces_at(factor.pieces, values)) for factor in elimination.factors]
+    blocks = [block._replace(pieces=pieces_at(block.pieces, values)) for block in elimination.blocks]
     return Elimination(elimination.variables, factors, elimination.box, blocks)
 
 
 def _search_parameters(
-    eliminations: Sequence[Elimination], constant: Poly, mass: Poly, parameters: Sequence[str]
+    eliminations: Sequence[Elimination],
+    constant: Poly,
+    mass: Poly,
+    parameters: Sequence[str],
+    stated: ParameterRange,
 ) -> None:
     """Refuse a density that is negative somewhere for all values of its parameters.
 
     Each value that fails gives a point, which rules out more values, until one works or none is left.
     """
-    needed = [mass]
+    needed = [mass, *stated.bearing_on(map(Poly.variable, parameters))]
     points: list[Point] = []
     for _ in range(_ATTEMPTS):
-        sample = next(open_samples([], needed), None)
+        sample = next(open_samples([], [*needed, *constant_walls(needed)]), None)
         if sample is None:
             where = f"it is negative at {' or at '.join(map(show_point, points))}, or " if points else ""
-            raise ChristoffelError(
-                f"no range of the parameters makes this a density: {where}its mass is not positive"
-            )
-        values = dict.fromkeys(parameters, fmpq(0)) | sample
+            which = "no part of the stated range" if stated.conditions else "no range of the parameters"
+            raise ChristoffelError(f"{which} makes this a density: {where}its mass is not positive")
+        values = {name: sample.get(name, fmpq(0)) for name in parameters}
         point, _ = negative_point(
-            [_at(elimination, values) for elimination in eliminations], constant(values)
+            [_at(elimination, values) for elimination in eliminations], exact_sign(constant.subs(values))
         )
         if not point or len(point) < sum(len(elimination.variables) for elimination in eliminations):
             return
         factors = (factor for elimination in eliminations for factor in elimination.terms)
-        needed.append(constant * product(value_at(factor.pieces, point) for factor in factors))
+        needed.append(constant * product(exact_value_at(factor.pieces, point) for factor in factors))
         points.append(point)
 
 
 def check_sign(
-    eliminations: Sequence[Elimination], constant: Poly, mass: Poly, parameters: Collection[str]
+    eliminations: Sequence[Elimination],
+    constant: Poly,
+    mass: Poly,
+    parameters: Collection[str],
+    stated: ParameterRange = WHOLE_RANGE,
 ) -> Sign:
     """Refuse a negative density, and say what is known of any other."""
     pieces = [
@@ -236,11 +269,11 @@ def check_sign(
     in_limits = {name for wall in walls for name in wall.degrees if name in parameters}
     in_values = {name for value in values for name in value.degrees if name in parameters}
     if not in_limits and not in_values:
-        point, settled = negative_point(eliminations, constant.constant)
+        point, settled = negative_point(eliminations, exact_sign(constant))
         if point is not None:
             raise NegativeDensityError(point)
         return Sign.PROVED if settled else Sign.UNDECIDED
-    if not in_limits and len(in_values | mass.degrees.keys()) <= _MOST_PARAMETERS_SEARCHED:
+    if not in_limits and len(in_values.union(parameters_in([mass]))) <= _MOST_PARAMETERS_SEARCHED:
         with suppress(TooHardError):
-            _search_parameters(eliminations, constant, mass, list(parameters))
+            _search_parameters(eliminations, constant, mass, list(parameters), stated)
     return Sign.DEPENDS_ON_PARAMETERS

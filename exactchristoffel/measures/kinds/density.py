@@ -9,6 +9,7 @@ from functools import cached_property, partial
 import sympy
 from flint import fmpq
 
+from ...algebra.constants import exact_sign, is_number, reduced
 from ...algebra.names import Names, Symbols
 from ...algebra.polynomial import ONE, Exponent, Poly, Scalar, product
 from ...errors import ChristoffelError, LimitError, context, shorten
@@ -20,6 +21,7 @@ from ...integration.messages import Elimination
 from ...integration.products import product_moments
 from ...integration.regions import RegionReader
 from ...integration.signs.densities import Sign, check_sign
+from ...printing.text import polynomial_text
 from ...reading.containers import sequence
 from ...reading.flags import read_flag
 from ...reading.names import declare
@@ -85,9 +87,10 @@ class FactoredDensity(Source):
         }
         if not all(elimination.belief(0) for elimination in self.models):
             raise _NoVolumeError
-        self.total = Poly.of(product([factored.constant, *(elimination.mass for elimination in self.models)]))
+        masses = [elimination.mass for elimination in self.models]
+        self.total = reduced(Poly.of(product([factored.constant, *masses])))
         limits = (condition for block in factored.blocks for condition in block.conditions)
-        self.conditions = tuple(dict.fromkeys(c for c in (*limits, self.total) if c.degrees))
+        self.conditions = tuple(dict.fromkeys(c for c in (*limits, self.total) if not is_number(c)))
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
         parts = [
@@ -169,10 +172,12 @@ class TypedDensity(FactoredDensity):
             # A thin set gains volume when its closed inequalities are widened. An empty one does not.
             thin = _has_volume(variables, support, replace(reader, slack=_SLACK))
             raise ChristoffelError("the support has volume 0" if thin else "the support is empty") from None
-        sign = check_sign(self.models, self._factored.constant, self.total, set(reader.parameters))
-        if not self.total.degrees and self.total.constant <= 0:
+        sign = check_sign(
+            self.models, self._factored.constant, self.total, set(reader.parameters), reader.range
+        )
+        if is_number(self.total) and exact_sign(self.total) <= 0:
             raise ChristoffelError(
-                f"the density has mass {shorten(str(self.total.constant))}, which is not positive"
+                f"the density has mass {shorten(polynomial_text(self.total))}, which is not positive"
             )
         self.positivity = typed.positivity(sign, "the density")
         self.conditions = tuple(dict.fromkeys([*typed.parameter_conditions(">"), *self.conditions]))
