@@ -14,6 +14,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 from ..algebra.exponents import Integrator, closed_downwards, lowered, translated
 from ..algebra.names import Names
 from ..algebra.polynomial import Exponent, Poly
+from ..algebra.roots import between, real_roots
 from ..linalg.definiteness import is_positive_definite, is_positive_semidefinite
 from ..linalg.matrices import Rows
 from .cells import SPACE, Cell, Halfspace, interval
@@ -60,11 +61,6 @@ class Ellipsoid(NamedTuple):
         height = poly(dict(zip(names, centre)))
         return Ellipsoid(names, centre, form.inv() * height if height > 0 else None)
 
-    def contains(self, other: Ellipsoid) -> bool:
-        """Decide whether the other has the same centre and lies in this one. Both must have interior."""
-        assert self.shape is not None
-        return self.centre == other.centre and is_positive_semidefinite(self.shape - other.shape)
-
     def lies_in(self, halfspace: Halfspace) -> bool:
         normal = fmpq_mat([[dict(halfspace.terms).get(name, 0)] for name in self.names])
         distance = halfspace(dict(zip(self.names, self.centre)))
@@ -85,6 +81,25 @@ class Ellipsoid(NamedTuple):
         """This integrator gives the mean of each monomial on the ellipsoid."""
         assert self.shape is not None
         return partial(_means, self.centre, self.shape.tolist())  # FLINT's matrices do not pickle.
+
+
+def _homogeneous_form(quadratic: Poly, names: Names) -> fmpq_mat:
+    """Return the symmetric matrix M for which the quadratic is (1, x)' M (1, x) / 2."""
+    slopes = [quadratic.derivative(name) for name in names]
+    rows = [[slope.constant, *(slope.derivative(name).constant for name in names)] for slope in slopes]
+    return fmpq_mat([[2 * quadratic.constant, *(slope.constant for slope in slopes)], *rows])
+
+
+def implies(wall: Poly, other: Poly) -> bool:
+    """Try to prove that a quadratic in the same variables is at least 0 on the solid ellipsoid wall >= 0.
+
+    By the S-lemma that holds just if other - t * wall is nowhere negative for some t >= 0. Such t fill an interval
+    whose ends are roots of a determinant, so only a lone irrational t is missed.
+    """
+    inner, outer = (_homogeneous_form(poly, tuple(wall.degrees)) for poly in (wall, other))
+    roots = real_roots([inner.solve(outer).charpoly()])
+    candidates = [*between(roots), *(low for (low, high), _ in roots if low == high), fmpq(0)]
+    return any(t >= 0 and is_positive_semidefinite(outer - inner * t) for t in candidates)
 
 
 def _means(centre: Sequence[fmpq], shape: Rows, exponents: Sequence[Exponent]) -> list[fmpq]:

@@ -12,8 +12,12 @@ from ..algebra.polynomial import ZERO, Exponent, Poly, Scalar
 from ..errors import ChristoffelError
 
 
+class UnboundedError(ChristoffelError):
+    """A support has no bound in some variable."""
+
+
 def unbounded_error(name: str) -> ChristoffelError:
-    return ChristoffelError(f"the support is unbounded in {name}")
+    return UnboundedError(f"the support is unbounded in {name}")
 
 
 class Unbounded(Poly):

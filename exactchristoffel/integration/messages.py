@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from operator import add
 from typing import NamedTuple
 
-import sympy
 from flint import fmpq
 
 from ..algebra.exponents import Integrator
@@ -44,8 +43,6 @@ class Block(NamedTuple):
     """The support, with values that have the sign of the density."""
     bounds: Cell
     groups: Sequence[Names]
-    unit: sympy.Expr = sympy.S.One
-    """The irrational factor that `integrate` leaves out."""
     conditions: tuple[Poly, ...] = ()
 
     def integrate_out(self, value: Poly) -> Poly:

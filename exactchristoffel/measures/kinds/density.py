@@ -52,8 +52,7 @@ def _read(variables: Names, support: Sequence[Region], density: Node, reader: Re
 def _cases(elimination: Elimination, names: Names) -> Cases:
     """Return the formula of the marginal density of some variables of one connected component."""
     blocks = [block for block in elimination.blocks if not set(block.names).isdisjoint(names)]
-    unit = sympy.Mul(*(block.unit for block in blocks))
-    mass = factored_expr(elimination.mass) * unit
+    mass = factored_expr(elimination.mass)
     whole = len(names) == len(elimination.variables) and all(
         len(term.pieces) == 1 for term in elimination.terms
     )
@@ -65,7 +64,7 @@ def _cases(elimination: Elimination, names: Names) -> Cases:
     pieces = multiply([elimination.marginal(names), *(block.pieces for block in blocks)])
     leaving = [name for block in blocks for name in block.names if name not in names]
     if not leaving:
-        return product_of([[(1 / unit, True)], cases_of(pieces, elimination.mass)])
+        return cases_of(pieces, elimination.mass)
     if len(leaving) > 1:
         raise NoDensityError("only one variable of a typed curved set can be integrated out; see ec.ball")
     parts = [fibre_integral(polynomials(cell), value, leaving[0]) for cell, value in pieces]
@@ -116,7 +115,7 @@ class FactoredDensity(Source):
         )
 
     def mass(self) -> sympy.Expr:
-        return factored_expr(self.total) * sympy.Mul(*(block.unit for block in self._factored.blocks))
+        return factored_expr(self.total)
 
     def subs(self, values: Mapping[str, Scalar]) -> Source:
         return self  # Only the subclass below is a measure with parameters.

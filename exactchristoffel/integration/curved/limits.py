@@ -1,0 +1,135 @@
+"""Integrates first over one variable whose limits are polynomials in the others, or are numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import product as choices
+from typing import TYPE_CHECKING
+
+from flint import fmpq, fmpq_poly
+
+from ...algebra.constants import bounds, exact_sign, is_number, reduced, square_root
+from ...algebra.exponents import Integrator
+from ...algebra.names import Names
+from ...algebra.polynomial import ONE, Exponent, Poly, Scalar
+from ...algebra.roots import Interval, between, real_roots, univariate
+from ...geometry.cells import Cell, interval, polynomials
+from ...geometry.piecewise import check_pieces
+from ...geometry.unbounded import unbounded_error
+from ..products import weighted_moments
+from .radicals import inverse
+from .sets import IntegrableSet, NoRuleError, formula_text
+
+if TYPE_CHECKING:
+    from .solver import Solver
+
+
+def linear_limits(walls: Sequence[Poly], name: str) -> tuple[list[Poly], list[Poly]] | None:
+    """Return the lower and the upper limits that walls set to a variable, or None if one is no polynomial."""
+    lows: list[Poly] = []
+    highs: list[Poly] = []
+    for wall in walls:
+        slope = wall.derivative(name)
+        if not is_number(slope):
+            return None
+        if slope:
+            limits = lows if exact_sign(slope) > 0 else highs
+            limits.append(reduced(Poly.variable(name) - wall * inverse(slope)))
+    return list(dict.fromkeys(lows)), list(dict.fromkeys(highs))
+
+
+def by_limits(
+    cell: Cell, names: Names, name: str, solver: Solver, radicand: Poly = ONE
+) -> list[IntegrableSet] | None:
+    """Integrate over `name` first, with the weight sqrt(radicand), which must not hold that name."""
+    limits = linear_limits(polynomials(cell), name)
+    if limits is None:
+        return None
+    lows, highs = limits
+    if not lows or not highs:
+        if solver.is_empty(polynomials(cell)):
+            return []
+        raise unbounded_error(name)
+    rest = tuple(other for other in names if other != name)
+    floor = frozenset(constraint for constraint in cell if name not in constraint.degrees)
+    sets = []
+    for low, high in choices(lows, highs):
+        for base in solver.where_tightest(floor, low, lows, high, highs):
+            for part in solver.root_weighted(base, rest, radicand):
+                sets.append(
+                    part._replace(integrate=partial(over_fibres, part.integrate, names, name, low, high))
+                )
+        check_pieces(len(sets))
+    return sets
+
+
+def over_fibres(
+    base: Integrator, names: Names, name: str, low: Poly, high: Poly, exponents: Sequence[Exponent]
+) -> list[Scalar]:
+    """Return the moments of the set low <= name <= high over a base, by integrating each power of `name`."""
+    axis = names.index(name)
+    table: dict[Exponent, Scalar] = {}
+    for k in {exponent[axis] for exponent in exponents}:
+        with_power = [exponent for exponent in exponents if exponent[axis] == k]
+        weight = reduced(high ** (k + 1) - low ** (k + 1)) / (k + 1)
+        in_base = [exponent[:axis] + exponent[axis + 1 :] for exponent in with_power]
+        table.update(
+            zip(with_power, weighted_moments(weight, names[:axis] + names[axis + 1 :], in_base, base))
+        )
+    return [table[exponent] for exponent in exponents]
+
+
+def _exact_root(enclosure: Interval, minimal: fmpq_poly, name: str) -> Poly:
+    """Return a root of a linear or quadratic polynomial, given an interval that holds no other."""
+    if minimal.degree() == 1:
+        return Poly.of(enclosure[0])
+    if minimal.degree() > 2:
+        equation = Poly.from_terms((name,), {(k,): value for k, value in enumerate(minimal.coeffs())})
+        raise NoRuleError(f"it has a corner at a root of {formula_text(equation)}, of degree above 2")
+    middle = -minimal[1] / (2 * minimal[2])
+    radius = Poly.of(square_root(middle**2 - minimal[0] / minimal[2]))
+    is_upper = exact_sign(radius + middle - enclosure[1]) <= 0
+    return middle + radius if is_upper else middle - radius
+
+
+def interval_ends(cell: Cell, name: str) -> list[tuple[Poly, Poly]] | None:
+    """Cut a cell in one variable into intervals. Return None if a wall holds any other name."""
+    if any(constraint.degrees.keys() != {name} for constraint in cell):
+        return None
+    walls = [univariate(poly) for poly in polynomials(cell)]
+    roots = real_roots(walls)
+    ends = []
+    for i, sample in enumerate(between(roots)):
+        if all(wall(sample) > 0 for wall in walls):
+            if i in (0, len(roots)):
+                raise unbounded_error(name)
+            ends.append((_exact_root(*roots[i - 1], name), _exact_root(*roots[i], name)))
+    return ends
+
+
+def interval_around(name: str, low: Poly, high: Poly) -> Cell:
+    """Return an interval with rational ends that holds the one between two numbers."""
+    return interval(
+        name,
+        bounds(low)[0] if low.degrees else low.constant,
+        bounds(high)[1] if high.degrees else high.constant,
+    )
+
+
+def _on_a_point(exponents: Sequence[Exponent]) -> list[Scalar]:
+    return [fmpq(1)] * len(exponents)
+
+
+def by_intervals(cell: Cell, names: Names) -> list[IntegrableSet] | None:
+    """Integrate over a cell in one variable, whose ends may be quadratic irrationals."""
+    ends = interval_ends(cell, names[0])
+    if ends is None:
+        return None
+    return [
+        IntegrableSet(
+            partial(over_fibres, _on_a_point, names, names[0], low, high),
+            box=interval_around(names[0], low, high),
+        )
+        for low, high in ends
+    ]

@@ -1,0 +1,105 @@
+"""Sets that are disjoint or nested: drops the walls that cut nothing off, and subtracts holes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flint import fmpq
+
+from ...algebra.constants import exact_sign, is_number
+from ...algebra.names import Names
+from ...algebra.polynomial import Poly
+from ...geometry.cells import (
+    Cell,
+    Constraint,
+    Halfspace,
+    curves,
+    halfspaces,
+    make_cell,
+    polyhedra,
+    polynomials,
+)
+from ...geometry.ellipsoids import Ellipsoid, implies
+from ...geometry.unbounded import UnboundedError
+from .sets import IntegrableSet, degree_in, without
+
+if TYPE_CHECKING:
+    from .solver import Solver
+
+_MOST_VARIABLES_FOR_VERTICES = 10
+
+
+def ellipsoids_of(cell: Cell, names: Names) -> list[tuple[Poly, Ellipsoid]]:
+    """Return the walls that keep some of the variables within a rational ellipsoid, each with that ellipsoid."""
+    walls = [wall for wall in curves(cell) if wall.degrees.keys() <= set(names)]
+    pairs = [(wall, Ellipsoid.inside(wall, tuple(wall.degrees))) for wall in walls]
+    return [(wall, ellipsoid) for wall, ellipsoid in pairs if ellipsoid is not None]
+
+
+def _holds_on(wall: Poly, ellipsoid: Ellipsoid, other: Constraint) -> bool:
+    """Try to prove that another constraint holds on the ellipsoid wall >= 0."""
+    if not other.degrees.keys() <= wall.degrees.keys():
+        return False
+    if isinstance(other, Halfspace):
+        return ellipsoid.lies_in(other)
+    return other.degree == 2 and implies(wall, other)
+
+
+def _holds_at_vertices(wall: Poly, cell: Cell) -> bool:
+    """Decide whether the linear constraints bound the wall's variables, and it is at least 0 at each vertex."""
+    points: list[dict[str, fmpq]] = [{}]
+    for names, cone, _ in polyhedra(cell) or ():
+        if not wall.degrees.keys().isdisjoint(names):
+            if cone.lines or not all(ray[0] for ray in cone.rays):
+                return False
+            vertices = [{name: fmpq(x, ray[0]) for name, x in zip(names, ray[1:])} for ray in cone.rays]
+            points = [point | vertex for point in points for vertex in vertices]
+    return wall.degrees.keys() <= points[0].keys() and all(wall(point) >= 0 for point in points)
+
+
+def by_containment(cell: Cell, names: Names, solver: Solver) -> list[IntegrableSet] | None:
+    """Compare each ellipsoid with each other wall, which is quick in any number of variables."""
+    for wall, ellipsoid in ellipsoids_of(cell, names):
+        if ellipsoid.shape is None:
+            return []
+        others = cell - {wall}
+        if any(_holds_on(wall, ellipsoid, -other) for other in others):
+            return []
+        idle = {other for other in others if _holds_on(wall, ellipsoid, other)}
+        if idle:
+            return solver.sets(cell - idle, names)
+        if len(wall.degrees) <= _MOST_VARIABLES_FOR_VERTICES and _holds_at_vertices(wall, cell):
+            return solver.sets(others, names)
+    return None
+
+
+def without_redundant(cell: Cell, names: Names, solver: Solver) -> list[IntegrableSet] | None:
+    """Drop a wall that all the others together imply, for every value of the parameters in their range."""
+    for constraint in list[Constraint]([*curves(cell), *halfspaces(cell)]):
+        wall = constraint.poly if isinstance(constraint, Halfspace) else constraint
+        if solver.is_empty([*polynomials(cell - {constraint}), -wall]):
+            return solver.sets(cell - {constraint}, names)
+    return None
+
+
+def _is_hole(wall: Poly, names: Names) -> bool:
+    """Decide whether a quadratic wall is convex in most of its variables. Its negative is then no hole."""
+    bends = [wall.derivative(name).derivative(name) for name in names]
+    return degree_in(wall, names) == 2 and sum(exact_sign(bend) for bend in bends if is_number(bend)) > 0
+
+
+def by_difference(cell: Cell, names: Names, solver: Solver) -> list[IntegrableSet] | None:
+    """Integrate over a cell as if a hole were not there, and subtract the part within the hole."""
+    for wall in curves(cell):
+        if _is_hole(wall, names):
+            filled = cell - {wall}
+            inside = make_cell([*filled, -wall])
+            try:
+                wholes = solver.sets(filled, names)
+                removed = [] if inside is None else solver.sets(inside, names)
+                return without(wholes, removed, names, solver.range)
+            except UnboundedError:
+                # A bounded hole leaves an unbounded set unbounded. Another wall may be what bounds the set.
+                if Ellipsoid.inside(-wall, names) is not None:
+                    raise
+    return None

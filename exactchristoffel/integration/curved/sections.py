@@ -1,0 +1,174 @@
+"""Integrates first over a group of variables whose sections are ellipsoids, their shells, or sectors of these.
+
+The centre and the squared radius are polynomials in the other variables, which make up the base, and in the
+parameters. A whole ellipsoid is the case with no base. Cones, caps and bicylinders have one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import combinations
+from itertools import product as choices
+from typing import TYPE_CHECKING, NamedTuple
+
+from flint import fmpq, fmpq_mat
+
+from ...algebra.constants import is_number, reduced
+from ...algebra.exponents import Integrator, closed_downwards, translated
+from ...algebra.names import Names
+from ...algebra.polynomial import ONE, ZERO, Exponent, Poly, Scalar, total
+from ...geometry.cells import Cell, curves, polynomials
+from ...geometry.ellipsoids import Ellipsoid
+from ...linalg.definiteness import is_positive_definite
+from .radicals import number_root
+from .sectors import Sector, Vector, ball_volume
+from .sets import IntegrableSet, combined, degree_in, polynomial_integrals, simplified
+
+if TYPE_CHECKING:
+    from .solver import Solver
+
+_MOST_VARIABLES_TRIED_IN_SUBSETS = 4
+
+
+class Quadric(NamedTuple):
+    """The wall side * (square - (y - centre)' form (y - centre)), where the form is definite and starts with 1."""
+
+    form: fmpq_mat
+    centre: list[Poly]
+    square: Poly
+    side: int
+
+
+def _slopes(wall: Poly, group: Names) -> list[Poly]:
+    return [wall.derivative(name) for name in group]
+
+
+def quadric(wall: Poly, group: Names) -> Quadric | None:
+    """Complete the square in a group of variables. Return None unless the sections are similar ellipsoids."""
+    if degree_in(wall, group) != 2:
+        return None
+    slopes = _slopes(wall, group)
+    hessian = [_slopes(slope, group) for slope in slopes]
+    if not hessian[0][0] or any(entry.degrees for row in hessian for entry in row):
+        return None
+    first = hessian[0][0].constant
+    form = fmpq_mat([[entry.constant / first for entry in row] for row in hessian])
+    if not is_positive_definite(form):
+        return None
+    origin = dict.fromkeys(group, fmpq(0))
+    pulls = [slope.subs(origin) / -first for slope in slopes]
+    centre = [
+        Poly.of(total(pull * entry for pull, entry in zip(pulls, row) if entry))
+        for row in form.inv().tolist()
+    ]
+    square = wall.subs(origin) * (-2 / first) + total(pull * middle for pull, middle in zip(pulls, centre))
+    return Quadric(form, centre, reduced(square), 1 if first < 0 else -1)
+
+
+def groups_to_try(cell: Cell, names: Names) -> Iterator[Names]:
+    """Yield groups of variables in which some wall is concave and quadratic, the largest first."""
+    groups = set()
+    for wall in curves(cell):
+        bends = {name: wall.derivative(name).derivative(name) for name in names}
+        concave = tuple(name for name, bend in bends.items() if not bend.degrees and bend.constant < 0)
+        elsewhere = {name for other in cell if other != wall for name in other.degrees}
+        groups |= {concave, tuple(name for name in concave if name not in elsewhere)}
+        groups.update(tuple(name for name in concave if name != left_out) for left_out in concave)
+        if len(concave) <= _MOST_VARIABLES_TRIED_IN_SUBSETS:
+            groups.update(part for size in (1, 2) for part in combinations(concave, size))
+    yield from sorted(groups - {()}, key=lambda group: (-len(group), group))
+
+
+def by_sections(
+    cell: Cell, names: Names, group: Names, solver: Solver, radicand: Poly = ONE
+) -> list[IntegrableSet] | None:
+    """Integrate over a group first, with the weight sqrt(radicand), which must not hold the group."""
+    walls = [wall for wall in polynomials(cell) if not wall.degrees.keys().isdisjoint(group)]
+    planes = [wall for wall in walls if degree_in(wall, group) == 1]
+    completed = [quadric(wall, group) for wall in walls if wall not in planes]
+    quadrics = [one for one in completed if one is not None]
+    if len(quadrics) < len(completed) or not any(one.side > 0 for one in quadrics):
+        return None
+    form, centre = quadrics[0].form, quadrics[0].centre
+    if any(one.form != form or one.centre != centre for one in quadrics):
+        return None
+    normals: list[Vector] = []
+    for plane in planes:
+        normal = _slopes(plane, group)
+        if not all(map(is_number, normal)) or reduced(plane.subs(dict(zip(group, centre)))):
+            return None
+        normals.append([entry.scalar() for entry in normal])
+    sector = Sector(form.inv().tolist(), 1 / form.det(), normals)
+    if sector.is_empty:
+        return []
+
+    outers = list(dict.fromkeys(one.square for one in quadrics if one.side > 0))
+    inners = list(dict.fromkeys([ZERO, *(one.square for one in quadrics if one.side < 0)]))
+    floor = frozenset(constraint for constraint in cell if constraint.degrees.keys().isdisjoint(group))
+    sets = []
+    for inner, outer in choices(inners, outers):
+        for base in solver.where_tightest(floor, inner, inners, outer, outers):
+            solid = _Solid(names, group, sector, centre, outer)
+            terms = [(ONE, part) for part in solid.over(base, radicand, solver)]
+            if terms and inner:
+                terms += [(-ONE, part) for part in solid._replace(square=inner).over(base, radicand, solver)]
+            if terms:
+                sets.append(combined(terms, names, solver.range))
+    return sets
+
+
+class _Solid(NamedTuple):
+    """The sections centre + sqrt(square) * sector, in the variables of the group."""
+
+    names: Names
+    group: Names
+    sector: Sector
+    centre: list[Poly]
+    square: Poly
+
+    @property
+    def base_names(self) -> Names:
+        return tuple(name for name in self.names if name not in self.group)
+
+    def over(self, base: Cell, radicand: Poly, solver: Solver) -> list[IntegrableSet]:
+        """Return terms that add up to the solid over a base. Even and odd powers of the radius are apart."""
+        is_fixed = not any(poly.degrees for poly in (*self.centre, self.square, radicand))
+        if is_fixed and not self.base_names and not base and not self.sector.is_cut and radicand == 1:
+            return [self._whole_ellipsoid()]
+        terms = []
+        for parity in (0, 1) if self.sector.is_cut else (len(self.group) % 2,):
+            for part in solver.root_weighted(base, self.base_names, radicand * self.square**parity):
+                terms.append(part._replace(integrate=partial(self.moments, parity, part.integrate)))
+        return terms
+
+    def _whole_ellipsoid(self) -> IntegrableSet:
+        """Take a quicker route, which matters in many variables."""
+        d, square = len(self.group), self.square.constant
+        shape = fmpq_mat(self.sector.shape) * square
+        ellipsoid = Ellipsoid(self.group, [middle.constant for middle in self.centre], shape)
+        volume = simplified(ball_volume(d) * self.sector.scale * number_root(square**d))
+        return IntegrableSet(partial(_scaled, volume, ellipsoid.means))
+
+    def moments(self, parity: int, base: Integrator, exponents: Sequence[Exponent]) -> list[Scalar]:
+        """Return the terms of the moments in which the power of the radius has this parity."""
+        axes = [self.names.index(name) for name in self.group]
+        base_axes = [self.names.index(name) for name in self.base_names]
+        wanted = [tuple(exponent[i] for i in axes) for exponent in exponents]
+        needed = list(set(wanted))
+        if any(self.centre):
+            needed = [exponent for level in closed_downwards(needed) for exponent in level]
+        central = {}
+        for exponent, value in zip(needed, self.sector.moments(needed)):
+            half, remainder = divmod(len(axes) + sum(exponent), 2)
+            central[exponent] = self.square**half * value if value and remainder == parity else ZERO
+        weights = translated(central, self.centre)
+        integrands = [
+            weights[key] * Poly.from_terms(self.base_names, {tuple(exponent[i] for i in base_axes): 1})
+            for key, exponent in zip(wanted, exponents)
+        ]
+        return polynomial_integrals(integrands, self.base_names, base)
+
+
+def _scaled(factor: Scalar, integrate: Integrator, exponents: Sequence[Exponent]) -> list[Scalar]:
+    return [factor * value for value in integrate(exponents)]

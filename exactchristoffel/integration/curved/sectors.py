@@ -1,0 +1,173 @@
+"""Moments of the part of an ellipsoid about the origin that planes through the origin cut out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from math import prod
+
+from flint import fmpq
+
+from ...algebra.constants import exact_sign
+from ...algebra.exponents import closed_downwards, lowered
+from ...algebra.names import PI
+from ...algebra.polynomial import Exponent, Poly, Scalar, product, total
+from ...geometry.ellipsoids import unit_ball_volume
+from ...linalg.matrices import Rows, diagonal_blocks
+from .radicals import arccos_over_pi, inverse, number_root
+from .sets import NoRuleError, simplified
+
+Vector = Sequence[Scalar]
+_MOST_SLANTED_PLANES = 8
+
+
+def ball_volume(d: int) -> Scalar:
+    return simplified(Poly.variable(PI) ** (d // 2) * unit_ball_volume(d))
+
+
+def _dot(first: Vector, second: Vector) -> Scalar:
+    return simplified(total(a * b for a, b in zip(first, second)))
+
+
+class _Face:
+    """The sector within some of its planes, measured so that the ellipsoid is a unit ball of this dimension.
+
+    `shape` is singular across those planes, so all faces share the coordinates of the whole space.
+    """
+
+    def __init__(
+        self,
+        shape: Rows,
+        dimension: int,
+        normals: dict[int, Vector],
+        within: frozenset[int],
+        known: dict[frozenset[int], _Face],
+    ) -> None:
+        self.shape, self.dimension = shape, dimension
+        self.table: dict[Exponent, Scalar] = {}
+        self.units: dict[int, Vector] = {}
+        self.images: dict[int, Vector] = {}
+        self.facets: dict[int, _Face] = {}
+        self.is_empty = False
+        for i, normal in normals.items():
+            image = [_dot(row, normal) for row in shape]
+            scale = inverse(number_root(_dot(normal, image)))
+            image = [simplified(scale * entry) for entry in image]
+            if [-entry for entry in image] in self.images.values():
+                self.is_empty = True
+                return
+            if image not in self.images.values():
+                self.units[i], self.images[i] = [simplified(scale * entry) for entry in normal], image
+        for i, image in self.images.items():
+            key = within | {i}
+            if key not in known:
+                flat = [[simplified(s - a * b) for s, b in zip(row, image)] for row, a in zip(shape, image)]
+                others = {j: unit for j, unit in self.units.items() if j != i}
+                known[key] = _Face(flat, dimension - 1, others, key, known)
+            if not known[key].is_empty:
+                self.facets[i] = known[key]
+        self.is_empty = bool(normals) and not self.facets
+
+    def share(self) -> fmpq:
+        """Return the solid angle as a share of the full one. It is a product over orthogonal groups of planes."""
+        planes = list(self.facets)
+        if not planes:
+            return fmpq(1)
+        cosines = [[_dot(self.units[i], self.images[j]) for j in planes] for i in planes]
+        return product(self._share_of([planes[k] for k in group]) for group in diagonal_blocks(cosines))
+
+    def _share_of(self, planes: list[int]) -> fmpq:
+        if len(planes) > 3 and self.dimension > 3:
+            raise NoRuleError("its volume holds a solid angle in more than three dimensions")
+        angles = fmpq(0)
+        for i, j in combinations(planes, 2):
+            if len(planes) <= 3 or self._meet_in_an_edge(i, j):
+                angles += arccos_over_pi(Poly.of(_dot(self.units[i], self.images[j])))
+        # Two planes bound a lune. With more, Girard's theorem gives the area of the spherical polygon.
+        return fmpq(1, 2) - angles / (2 if len(planes) == 2 else 4)
+
+    def _meet_in_an_edge(self, i: int, j: int) -> bool:
+        """Decide whether two facets of a cone in three dimensions share a ray, on which all other planes agree."""
+        cosine = _dot(self.units[i], self.images[j])
+        across = [b - cosine * a for a, b in zip(self.images[i], self.images[j])]
+        third, *others = self.facets.keys() - {i, j}
+        along = _dot(self.units[third], self.images[i])
+        sideways = _dot(self.units[third], across) * inverse(1 - cosine**2)
+        ray = [c - along * a - sideways * b for a, b, c in zip(self.images[i], across, self.images[third])]
+        return all(exact_sign(_dot(self.units[k], ray)) > 0 for k in others)
+
+    def fill(self, levels: Sequence[Sequence[Exponent]]) -> None:
+        """Tabulate the moments, by the divergence theorem.
+
+        On a unit ball in d dimensions, and for f homogeneous of degree k, (k + 1 + d) ∫ x_i f is ∫ ∂f/∂x_i plus
+        the sum over the facets of n_i ∫ f, where n is the inward normal.
+        """
+        missing = [exponent for level in levels for exponent in level if exponent not in self.table]
+        if not missing:
+            return
+        for facet in self.facets.values():
+            facet.fill(levels)
+        for exponent in missing:
+            if not any(exponent):
+                self.table[exponent] = ball_volume(self.dimension) * self.share()
+                continue
+            axis = next(i for i, power in enumerate(exponent) if power)
+            rest = lowered(exponent, axis)
+            terms = [
+                entry * rest[j] * self.table[lowered(rest, j)]
+                for j, entry in enumerate(self.shape[axis])
+                if entry and rest[j]
+            ]
+            terms += [self.images[i][axis] * facet.table[rest] for i, facet in self.facets.items()]
+            self.table[exponent] = simplified(total(terms) / (sum(exponent) + self.dimension))
+
+
+@cache
+def _gamma_of_half(n: int) -> fmpq:
+    """Return Γ(n/2), without its factor sqrt(π) if n is odd."""
+    return fmpq(prod(range(n - 2, 0, -2)), 2 ** ((n - 1) // 2))
+
+
+class Sector:
+    """The set where y' shape⁻¹ y <= 1, and normal · y >= 0 for each normal. The shape is rational."""
+
+    def __init__(self, shape: Rows, determinant: fmpq, normals: Sequence[Vector]) -> None:
+        self.shape, self.is_cut = shape, bool(normals)
+        self.scale = number_root(determinant).scalar()
+        d = len(shape)
+        self.face: _Face | None = None
+        self.sides: dict[int, int] = {}
+        self.is_empty = False
+        upright = not any(shape[i][j] for i in range(d) for j in range(i))
+        if upright and all(sum(map(bool, normal)) == 1 for normal in normals):
+            for normal in normals:
+                axis = next(i for i, entry in enumerate(normal) if entry)
+                side = exact_sign(normal[axis])
+                if self.sides.setdefault(axis, side) != side:
+                    self.is_empty = True
+            self.half_axes = {axis: number_root(shape[axis][axis]).scalar() for axis in self.sides}
+        elif len(normals) > _MOST_SLANTED_PLANES:
+            raise NoRuleError(f"more than {_MOST_SLANTED_PLANES} slanted planes cut one ellipsoid")
+        else:
+            self.face = _Face(shape, d, dict(enumerate(normals)), frozenset(), {})
+            self.is_empty = self.face.is_empty
+            if not self.is_empty:
+                self.face.fill([[(0,) * d]])  # An angle that is not handled is refused here.
+
+    def moments(self, exponents: Sequence[Exponent]) -> list[Scalar]:
+        if self.face is None:
+            return [self._on_orthant(exponent) * self.scale for exponent in exponents]
+        self.face.fill(closed_downwards(exponents))
+        return [self.face.table[exponent] * self.scale for exponent in exponents]
+
+    def _on_orthant(self, exponent: Exponent) -> Scalar:
+        """Return Dirichlet's integral: over the unit ball, |y|^e gives ∏ Γ((e_i + 1)/2) / Γ(1 + (d + |e|)/2)."""
+        odd = [axis for axis, power in enumerate(exponent) if power % 2]
+        if not self.sides.keys() >= set(odd):
+            return fmpq(0)
+        d = len(exponent)
+        value = prod(_gamma_of_half(k + 1) * self.shape[i][i] ** (k // 2) for i, k in enumerate(exponent))
+        value /= _gamma_of_half(d + sum(exponent) + 2) * 2 ** len(self.sides)
+        lengths = product(self.half_axes[axis] * self.sides[axis] for axis in odd)
+        return Poly.variable(PI) ** ((d - len(odd)) // 2) * value * lengths

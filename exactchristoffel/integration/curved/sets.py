@@ -1,0 +1,112 @@
+"""Sets that can be integrated, their sums and differences, and the refusal of any other set."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ...algebra.constants import reduced
+from ...algebra.exponents import Integrator
+from ...algebra.names import Names
+from ...algebra.polynomial import Exponent, Poly, Scalar, total
+from ...errors import ChristoffelError, shorten
+from ...geometry.cells import SPACE, Cell, curves, extent, hull, interval
+from ...printing.text import polynomial_text
+from ..products import weighted_moments
+from ..ranges import ParameterRange
+
+
+class NoRuleError(Exception):
+    """No rule integrates a set. The argument, if there is one, says what stopped the rule that came closest."""
+
+
+class NotHandledError(ChristoffelError):
+    """A curved set is of none of the kinds that can be integrated exactly."""
+
+    def __init__(self, cell: Cell, reason: str) -> None:
+        terms = ", ".join(sorted(condition_text(curve) for curve in curves(cell)))
+        super().__init__(
+            f"the set with {shorten(terms, 200)} is not handled: {reason}. To approximate it, give points on its "
+            "boundary to ec.polygon or ec.convex_hull, or points that fill it to ec.empirical"
+        )
+
+
+def formula_text(poly: Poly) -> str:
+    return shorten(polynomial_text(poly), 200)
+
+
+def condition_text(wall: Poly) -> str:
+    return formula_text(wall) + " >= 0"
+
+
+class IntegrableSet(NamedTuple):
+    """A set with volume. Its integrals are polynomials in the parameters and the constants."""
+
+    integrate: Integrator
+    conditions: Cell = SPACE
+    """The integrals hold where the parameters meet these conditions."""
+    box: Cell = SPACE
+    """Bounds on the set, as far as they are known."""
+
+
+def degree_in(poly: Poly, names: Names) -> int:
+    """Return the total degree in some of the names."""
+    if poly.degrees.keys() <= set(names):
+        return poly.degree
+    return max(map(sum, poly.collect(names)))
+
+
+def simplified(value: Scalar) -> Scalar:
+    """Return a value with its constants reduced, as a rational if it is one."""
+    return reduced(value).scalar() if isinstance(value, Poly) else value
+
+
+def weighted_sum(
+    terms: Sequence[tuple[Poly, Integrator]], names: Names, exponents: Sequence[Exponent]
+) -> list[Scalar]:
+    """Return the moments of a sum of measures, each multiplied by a polynomial weight."""
+    columns = [weighted_moments(weight, names, exponents, integrate) for weight, integrate in terms]
+    return [simplified(total(column[i] for column in columns)) for i in range(len(exponents))]
+
+
+def polynomial_integrals(polys: Sequence[Scalar], names: Names, integrate: Integrator) -> list[Scalar]:
+    """Return the integral of each polynomial over the names, from one batch of moments."""
+    if not names:
+        mass = integrate([()])[0]
+        return [poly * mass for poly in polys]
+    expansions = [Poly.of(poly).collect(names) for poly in polys]
+    needed = sorted({(0,) * len(names)}.union(*expansions))
+    moments = dict(zip(needed, integrate(needed)))
+    return [total(value.scalar() * moments[key] for key, value in terms.items()) for terms in expansions]
+
+
+def combined(
+    terms: Sequence[tuple[Poly, IntegrableSet]], names: Names, parameter_range: ParameterRange
+) -> IntegrableSet:
+    """Return a weighted sum of at least one set. Each must be there for the same values of the parameters."""
+    parts = [part for _, part in terms]
+    shared = frozenset.intersection(*(part.conditions for part in parts))
+    for part in parts:
+        for condition in curves(part.conditions - shared):
+            parameter_range.require_sign(condition)
+            raise NoRuleError("which limits apply depends on the parameters")
+    sides = [interval(name, *hull(extent(part.box, name) for part in parts)) for name in names]
+    integrators = [(weight, part.integrate) for weight, part in terms]
+    return IntegrableSet(partial(weighted_sum, integrators, names), shared, SPACE.union(*sides))
+
+
+def without(
+    wholes: Sequence[IntegrableSet],
+    removed: Sequence[IntegrableSet],
+    names: Names,
+    parameter_range: ParameterRange,
+) -> list[IntegrableSet]:
+    """Return what is left of some disjoint sets when disjoint parts of them are removed."""
+    if not wholes:
+        return []
+    terms = [(Poly.of(1), part) for part in wholes] + [(Poly.of(-1), part) for part in removed]
+    rest = combined(terms, names, parameter_range)
+    if not rest.integrate([(0,) * len(names)])[0]:
+        return []
+    return [rest._replace(box=combined(terms[: len(wholes)], names, parameter_range).box)]

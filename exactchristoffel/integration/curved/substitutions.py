@@ -1,0 +1,110 @@
+"""Changes of one variable: to a root, for limits with fractional powers, or to the height over a slanted plane."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...algebra.constants import reduced
+from ...algebra.exponents import Integrator
+from ...algebra.names import Names
+from ...algebra.polynomial import Exponent, Poly, Scalar
+from ...geometry.cells import SPACE, Cell, curves, halfspaces, polynomials
+from .sets import IntegrableSet, polynomial_integrals
+
+if TYPE_CHECKING:
+    from .solver import Rule, Solver
+
+_NEW = "′"
+"""This marks a new variable, which is not changed again. No user's name holds it."""
+
+
+def _solved(form: Poly, name: str, value: Poly) -> Poly:
+    """Return what `name` is where a form that is linear in it has this value."""
+    return Poly.variable(name) + (value - form) / form.derivative(name).constant
+
+
+def by_power(
+    cell: Cell,
+    names: Names,
+    name: str,
+    form: Poly,
+    power: int,
+    solver: Solver,
+    *,
+    root_as_weight: bool = False,
+) -> list[IntegrableSet] | None:
+    """Replace `name` by a new variable t with form = t^power, where t >= 0 if the power is even.
+
+    The form must then be at least 0 on the cell. With `root_as_weight`, the integrals have the weight t.
+    """
+    slope = form.derivative(name)
+    if name.endswith(_NEW) or slope.degrees or not slope:
+        return None
+    new = Poly.variable(name + _NEW)
+    image = _solved(form, name, new**power)
+    weight = new ** (power if root_as_weight else power - 1) * power / abs(slope.constant)
+    walls = [reduced(wall.subs({name: image})) for wall in polynomials(cell)]
+    new_names = tuple(name + _NEW if other == name else other for other in names)
+    images = [image if other == name else Poly.variable(other) for other in names]
+    return [
+        IntegrableSet(partial(_pulled_back, images, weight, new_names, part.integrate), part.conditions)
+        for changed in solver.where_positive(SPACE, walls if power % 2 else [new, *walls])
+        for part in solver.sets(changed, new_names)
+    ]
+
+
+def _pulled_back(
+    images: Sequence[Poly], weight: Poly, names: Names, integrate: Integrator, exponents: Sequence[Exponent]
+) -> list[Scalar]:
+    integrands = []
+    for exponent in exponents:
+        integrand = weight
+        for image, power in zip(images, exponent):
+            integrand *= image**power
+        integrands.append(integrand)
+    return polynomial_integrals(integrands, names, integrate)
+
+
+def _on_both_sides(
+    cell: Cell, names: Names, name: str, form: Poly, power: int, solver: Solver
+) -> list[IntegrableSet] | None:
+    """Substitute an even power where the form is positive, and its negative where the form is negative."""
+    sets = []
+    for side in (form,) if power % 2 else (form, -form):
+        if power % 2 or not solver.is_empty([*polynomials(cell), side]):
+            parts = by_power(cell, names, name, side, power, solver)
+            if parts is None:
+                return None
+            sets += parts
+    return sets
+
+
+def power_rules(cell: Cell, names: Names, solver: Solver) -> Iterator[Rule]:
+    """Yield the substitutions form = t^q after which a wall factors, as y² - x³ does after x = t²."""
+    found = set()
+    for wall in curves(cell):
+        for other in wall.degrees.keys() & set(names):
+            degree = wall.degrees[other]
+            coefficients = wall.collect([other]).values()
+            forms = {
+                factor for value in coefficients for factor, _ in value.factors()[1] if factor.degree == 1
+            }
+            forms.update(Poly.variable(name) for name in names if name != other)
+            for form in forms:
+                for name in form.degrees.keys() & set(names):
+                    powers = (Poly.variable(name + _NEW) ** degree * side for side in (1, -1))
+                    changed = (wall.subs({name: _solved(form, name, value)}) for value in powers)
+                    if degree > 1 and any(len(poly.factors()[1]) > 1 for poly in changed):
+                        found.add((degree, name, form))
+    for degree, name, form in sorted(found, key=lambda entry: (*entry[:2], len(entry[2]))):
+        yield partial(_on_both_sides, cell, names, name, form, degree, solver)
+
+
+def shear_rules(cell: Cell, names: Names, solver: Solver) -> Iterator[Rule]:
+    """Yield the changes that make a slanted plane a bound on one variable, as the sections of a cap need."""
+    for plane in halfspaces(cell):
+        unchanged = [name for name in plane.degrees if not name.endswith(_NEW)]
+        if len(plane.terms) > 1 and unchanged:
+            yield partial(by_power, cell, names, unchanged[-1], plane.poly, 1, solver)
