@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from .constants import constants_in
 from .factoriser import LARGEST_FACTORED, Factored, Factoriser, in_order, size
 from .forms import Form, Name, Powers, Product, SquaredNorm, Sum, Terms, multiplied
 from .names import Names
@@ -171,8 +172,8 @@ def closed_form(
     powers: Iterable[tuple[Poly, int]], factoriser: Factoriser, pull: Pull = Pull.SHARED
 ) -> Product:
     """Return a product of powers of polynomials, each collected by the names that are no parameters."""
-    parameters = set(factoriser.names)
     powers = sorted(powers, key=lambda pair: pair[1] > 0)
+    parameters = {*factoriser.names, *constants_in(poly for poly, _ in powers)}
     mixed = [(poly, power) for poly, power in powers if poly.degrees.keys() - parameters]
     pure = [(poly, power) for poly, power in powers if poly.degrees.keys() <= parameters]
     denominator = fmpq(1)

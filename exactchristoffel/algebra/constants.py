@@ -19,7 +19,7 @@ from ..errors import ChristoffelError, shorten
 from .enclosure import ball_power
 from .names import INVERSE_PI, PI, ROOT, is_constant
 from .numbers import exceeds
-from .polynomial import ONE, Poly, Scalar, product, total
+from .polynomial import ONE, Poly, Scalar, gcd_of, product, total, without_common_factor
 from .precision import working_precision
 
 _MOST_BITS_FACTORED = 160
@@ -98,6 +98,29 @@ def constants_in(values: Iterable[Scalar]) -> list[str]:
     return sorted({name for value in values for name in Poly.of(value).degrees if is_constant(name)})
 
 
+def without_inverse_pi(values: Iterable[Scalar]) -> tuple[list[Poly], int]:
+    """Return the values, reduced, times the least power of π that leaves no 1/π in them, and that power."""
+    polys = [reduced(Poly.of(value)) for value in values]
+    power = max(poly.degrees.get(INVERSE_PI, 0) for poly in polys)
+    if power:
+        polys = [reduced(poly * Poly.variable(PI) ** power) for poly in polys]
+    return polys, power
+
+
+def simplest_ratios(values: Iterable[Scalar]) -> list[Poly]:
+    """Return reduced polynomials in the same ratios, with no common factor and no 1/π. The first is a denominator.
+
+    If that is a number, it becomes free of roots. A factor such as a + √2 stays, because its conjugate would
+    vanish at a value of the parameter a that may well give a measure.
+    """
+    polys, _ = without_common_factor(without_inverse_pi(values)[0])
+    parameters = [name for name in polys[0].degrees if not is_constant(name)]
+    factor = rationalizing_factor(gcd_of(polys[0].collect(parameters).values()))
+    if factor != ONE:
+        polys, _ = without_common_factor(reduced(poly * factor) for poly in polys)
+    return polys
+
+
 def constant_ball(name: str) -> arb:
     """Return the value of a constant at the working precision."""
     if name.startswith(ROOT):
@@ -131,3 +154,8 @@ def bounds(number: Scalar, bits: int = 64) -> tuple[fmpq, fmpq]:
     with working_precision(bits):
         ball = as_ball(number)
     return ball.mid().fmpq() - ball.rad().fmpq(), ball.mid().fmpq() + ball.rad().fmpq()
+
+
+def approximated(poly: Poly) -> Poly:
+    """Return a polynomial with a close rational for each constant. It may guide a search, but proves nothing."""
+    return poly.subs({name: bounds(Poly.variable(name), 256)[0] for name in constants_in([poly])})

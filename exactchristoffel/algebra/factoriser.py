@@ -9,6 +9,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly, fmpz
 from flint.utils.flint_exceptions import DomainError
 
+from .constants import constants_in, exact_sign, is_number
 from .forms import Form, Name, Powers, Terms
 from .names import Names
 from .polynomial import ONE, Poly, Scalar, product
@@ -71,7 +72,7 @@ class Factored(NamedTuple):
 
 
 class Factoriser:
-    """Splits polynomials in the parameters into factors, trying first those that it has met before."""
+    """Splits polynomials in the parameters and constants into factors, trying first those that it has met before."""
 
     def __init__(self, parameters: Iterable[str], positive: Iterable[Poly] = ()) -> None:
         """`positive` are polynomials that are known to be positive, and so keep their sign as factors."""
@@ -89,10 +90,15 @@ class Factoriser:
         poly = Poly.of(value)
         if not poly.degrees:
             return Factored(poly.constant, Counter())
+        new_constants = [name for name in constants_in([poly]) if name not in self._point]
+        if new_constants:
+            self.names = tuple(sorted((*self.names, *new_constants)))
+            self._point |= probe(new_constants)
         constant = poly.content()
         rest, powers = self._divide_by_known(Poly(self.names, poly.raw_in(self.names)) / constant)
         if not rest.degrees:
             return Factored(constant * rest.constant, powers)
+        rest = Poly(self.names, rest.raw_in(self.names))
         cost = size(rest)
         allowed = LARGEST_FACTORED if denominator else min(self.budget, LARGEST_FACTORED)
         affordable = cost <= max(allowed, _LARGEST_ALWAYS_FACTORED)
@@ -129,6 +135,8 @@ class Factoriser:
         """Decide on the sign of a factor: 1 - r and b - a, unless the opposite is known to be positive."""
         if len(factor) == 1:  # A name stands for itself, even if it is known to be negative.
             return bool(factor.leading < 0)
+        if is_number(factor):
+            return exact_sign(factor) < 0
         if self._positive and (factor in self._positive or -factor in self._positive):
             return factor not in self._positive
         return bool(factor.raw.coefficient(len(factor) - 1) < 0)

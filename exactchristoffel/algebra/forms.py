@@ -10,7 +10,7 @@ from typing import TypeAlias
 import sympy
 from flint import fmpq
 
-from .names import Names, Symbols
+from .names import Names, Symbols, constant_expr, is_constant
 from .numbers import to_sympy
 from .polynomial import Poly
 
@@ -29,7 +29,7 @@ class Terms:
 
 @dataclass(frozen=True)
 class Name:
-    """A variable or a parameter."""
+    """A variable, a parameter, or a constant such as π."""
 
     name: str
 
@@ -155,7 +155,7 @@ def form_expr(form: Form, symbols: Symbols) -> sympy.Expr:
                     known[part] = part.poly.as_expr(symbols)
                 return known[part]
             case Name():
-                return symbols[part.name]
+                return constant_expr(part.name) if is_constant(part.name) else symbols[part.name]
             case SquaredNorm():
                 return written(part.terms())
             case Other():

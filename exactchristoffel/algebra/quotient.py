@@ -8,12 +8,22 @@ from dataclasses import dataclass
 from typing import Generic, Self, TypeVar
 
 import sympy
-from flint import fmpq
+from flint import arb, fmpq
 
 from .collecting import closed_form
-from .factoriser import Factoriser
+from .constants import (
+    as_ball,
+    constants_in,
+    exact_sign,
+    is_number,
+    rationalizing_factor,
+    reduced,
+    roots_in,
+    without_inverse_pi,
+)
+from .factoriser import Factoriser, probe
 from .forms import form_expr
-from .names import Symbols
+from .names import PI, Symbols, is_constant
 from .numbers import to_sympy
 from .polynomial import ONE, Poly, Scalar, check_product_size, product, total
 
@@ -22,7 +32,7 @@ def expand(powers: Iterable[tuple[Poly, int]], what: str) -> Poly:
     """Multiply out a product of powers, after checking its size. `what` names it in a refusal."""
     powers = list(powers)
     check_product_size(powers, what)
-    return Poly.of(product(poly**power for poly, power in powers))
+    return reduced(Poly.of(product(poly**power for poly, power in powers)))
 
 
 T = TypeVar("T")
@@ -56,7 +66,7 @@ class Quotient(FormalProduct[Poly]):
         """Return numerator/denominator in lowest terms and factored, as a sympy expression."""
         if isinstance(numerator, Poly) or isinstance(denominator, Poly):
             quotient = Quotient.of(numerator, denominator).cancelled()
-            return quotient.as_expr(symbols, quotient.names)
+            return quotient.as_expr(symbols, quotient.unknowns)
         return to_sympy(fmpq(numerator) / denominator)
 
     @staticmethod
@@ -68,11 +78,21 @@ class Quotient(FormalProduct[Poly]):
             by_denominator[denominator].append(numerator)
         fractions = [(total(terms), denominator) for denominator, terms in by_denominator.items()]
         numerators, common = common_form(fractions)
-        return Quotient.of(total(numerators), common)
+        return Quotient.of(reduced(Poly.of(total(numerators))), reduced(common))
 
     @property
     def names(self) -> list[str]:
         return sorted({name for poly, _ in self.powers for name in poly.degrees})
+
+    @property
+    def constants(self) -> list[str]:
+        """The names of π and of square roots among the `names`."""
+        return constants_in(poly for poly, _ in self.powers)
+
+    @property
+    def unknowns(self) -> list[str]:
+        """The other `names`. Without any, the quotient is a number."""
+        return [name for name in self.names if not is_constant(name)]
 
     def expanded(self, what: str) -> tuple[Poly, Poly]:
         """Return the numerator and the denominator, multiplied out. A constant denominator is divided in."""
@@ -83,9 +103,27 @@ class Quotient(FormalProduct[Poly]):
         return numerator / denominator.constant, ONE
 
     def cancelled(self) -> Quotient:
-        """Return the same function in lowest terms, as a constant followed by monic factors."""
+        """Return the same function in lowest terms, as a constant followed by monic factors.
+
+        No number in the denominator holds a root. Two polynomials in variables or parameters may keep a common
+        factor that shows only through the equation of a root, as x - √2 does in x² - 2.
+        """
         if self._has_zero_factor():
             return Quotient.of(0)
+        if not self.constants:
+            return self._without_gcds()
+        powers = []
+        for poly, power in self.powers:
+            [cleared], shift = without_inverse_pi([poly])
+            powers += [(cleared, power), (Poly.variable(PI), -shift * power)]
+        return _with_roots_gathered(Quotient(tuple(powers))._without_gcds())._without_gcds()  # noqa: SLF001
+
+    def simplified(self) -> Quotient:
+        """Return the quotient `cancelled` if it holds constants, and otherwise with the factors that it has."""
+        return self.cancelled() if self.constants else self
+
+    def _without_gcds(self) -> Quotient:
+        """Cancel as if all names were free."""
         constants = []
         net_powers = Counter[Poly]()
         for poly, power in self.powers:
@@ -100,13 +138,23 @@ class Quotient(FormalProduct[Poly]):
         return Quotient(tuple(powers))
 
     def _has_zero_factor(self) -> bool:
-        return any(not poly for poly, _ in self.powers)
+        return any(not reduced(poly) for poly, _ in self.powers)
 
     def same_as(self, other: Quotient) -> bool:
         """Decide whether two rational functions are identical, which is when their ratio cancels to 1."""
         if self._has_zero_factor() or other._has_zero_factor():
             return self._has_zero_factor() and other._has_zero_factor()
-        return (self / other).cancelled().powers == ((ONE, 1),)
+        ratio = (self / other).cancelled()
+        if not any(roots_in(poly) for poly, _ in ratio.powers):
+            return ratio.powers == ((ONE, 1),)
+        # With roots, only multiplying out proves equality. One value mostly disproves it much sooner.
+        at_a_point = ratio.subs(probe([*ratio.unknowns, PI]))
+        for candidate in (at_a_point, ratio):
+            above = expand(((poly, k) for poly, k in candidate.powers if k > 0), "a comparison")
+            below = expand(((poly, -k) for poly, k in candidate.powers if k < 0), "a comparison")
+            if above != below:
+                return False
+        return True
 
     def subs(self, values: Mapping[str, Scalar]) -> Quotient:
         return Quotient(tuple((poly.subs(values), power) for poly, power in self.powers))
@@ -114,10 +162,24 @@ class Quotient(FormalProduct[Poly]):
     @property
     def is_defined(self) -> bool:
         """Say whether no denominator is the zero polynomial."""
-        return all(poly or power > 0 for poly, power in self.powers)
+        return all(power > 0 or reduced(poly) for poly, power in self.powers)
 
     def __call__(self, point: Mapping[str, fmpq]) -> fmpq:
         return product(poly(point) ** power for poly, power in self.powers)
+
+    def ball(self) -> arb:
+        """Return the value of a number at the working precision."""
+        return arb(product(as_ball(poly) ** power for poly, power in self.powers))
+
+    def sign(self) -> int:
+        """Return the exact sign of a number."""
+        return int(product(exact_sign(poly) ** abs(power) for poly, power in self.powers))
+
+    def exceeds(self, other: Quotient) -> bool:
+        """Decide exactly whether this number is greater than another."""
+        if not self.constants and not other.constants:
+            return bool(self({}) > other({}))
+        return Quotient.sum([self, other * Quotient.of(-1)]).sign() > 0
 
     def as_expr(self, symbols: Symbols, parameters: Collection[str] = ()) -> sympy.Expr:
         """Return a sympy expression: a constant times powers of polynomials with coprime integer coefficients.
@@ -130,10 +192,30 @@ class Quotient(FormalProduct[Poly]):
         constants, factors = [], []
         for poly, power in self.powers:
             content = poly.content() if poly.degrees else poly.constant
+            if poly.degrees and is_number(poly) and exact_sign(poly) < 0:
+                content = -content
             constants.append(content**power)
             if poly.degrees:
                 factors.append((poly / content).as_expr(symbols) ** power)
         return sympy.Mul(to_sympy(product(constants)), *factors)
+
+
+def _with_roots_gathered(quotient: Quotient) -> Quotient:
+    """Multiply all the numbers that hold roots into one factor of the numerator."""
+    number, others = ONE, []
+    for poly, power in quotient.powers:
+        if not (roots_in(poly) and is_number(poly)):
+            others.append((poly, power))
+        elif power > 0:
+            number = reduced(number * poly**power)
+        else:
+            conjugates = rationalizing_factor(poly)
+            number = reduced(number * conjugates**-power)
+            others.append((reduced(poly * conjugates), power))
+    hosts = [i for i, (poly, power) in enumerate(others) if power == 1 and roots_in(poly)]
+    if len(hosts) == 1:
+        number = reduced(number * others.pop(hosts[0])[0])
+    return Quotient((*others, (number, 1)))
 
 
 def _cancel_in_place(above: list[Poly], below: list[Poly]) -> None:

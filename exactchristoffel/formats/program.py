@@ -10,6 +10,7 @@ import sympy
 from flint import fmpq
 
 from ..algebra.collecting import Pull, Table, closed_form, collected
+from ..algebra.constants import constants_in
 from ..algebra.copies import Originals
 from ..algebra.factoriser import Factoriser
 from ..algebra.forms import (
@@ -25,7 +26,7 @@ from ..algebra.forms import (
     multiplied,
     walk,
 )
-from ..algebra.names import Names, fresh
+from ..algebra.names import ROOT, Names, constant_expr, fresh, is_constant
 from ..algebra.polynomial import Poly
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
@@ -99,6 +100,28 @@ class Program:
         self.place = {name: i for i, name in enumerate(self._original)}
         self.definitions: dict[str, Definition] = {}
         self._calls: dict[Form, Call] = {}
+        self.constant_texts: dict[str, str] = {}
+        """The writer puts here how its system says each of the `constants`."""
+
+    @property
+    def constants(self) -> list[str]:
+        """The names of π and of the square roots that the polynomials may hold."""
+        if isinstance(self.exportable, Formula):
+            return self.exportable.constants
+        if self.table is None:
+            return []
+        return constants_in([self.table.denominator, *(entry for row in self.table.rows for entry in row)])
+
+    def name_roots(self, system: str) -> dict[str, int]:
+        """Name each square root, for a system that defines it by its equation. Return the square of each name."""
+        squares = {}
+        for constant in self.constants:
+            if not constant.startswith(ROOT):
+                raise cannot_hold(system, constant_expr(constant))
+            square = constant.removeprefix(ROOT)
+            self.constant_texts[constant] = f"{self.name}Sqrt{square}"
+            squares[self.constant_texts[constant]] = int(square)
+        return squares
 
     def _default_name(self) -> str:
         if self.is_set:
@@ -126,6 +149,7 @@ class Program:
                     names.update(part.poly.degrees)
                 elif isinstance(part, SquaredNorm):
                     names.update(part.variables)
+            names = {name for name in names if not is_constant(name)}
             arguments = (*variables, *sorted(names.difference(variables), key=self.place.__getitem__))
             name = f"{self.name}L{len(self.definitions) + 1}"
             self.definitions[name] = Definition(arguments, body, label)
@@ -221,10 +245,15 @@ class Program:
             lines.append(f"Renamed: {', '.join(changes)}")
         return comment_lines(lines)
 
+    def written(self, name: str) -> str:
+        """Return the text for an argument or a constant."""
+        return self.renamed[name] if name in self.renamed else self.constant_texts[name]
+
     def terms(self, form: Terms) -> list[Term]:
         """Return the terms of a polynomial in order, with safe names."""
-        renamed = self.renamed
-        return [Term(value, [(renamed[name], k) for name, k in powers]) for value, powers in terms_of(form)]
+        return [
+            Term(value, [(self.written(name), k) for name, k in powers]) for value, powers in terms_of(form)
+        ]
 
 
 def _label(variables: Names, count: int) -> str:

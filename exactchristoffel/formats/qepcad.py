@@ -86,9 +86,10 @@ def _qepcad_relation(left: PowerProduct, sign: str, right: PowerProduct, extra: 
 def qepcad(program: Program) -> str:
     """Return QEPCAD's input for a set as its inequality, or for a function as its graph.
 
-    In a graph, the name of the function is the last variable.
+    In a graph, the name of the function is the last free variable. Square roots are bound variables.
     """
     check_name(program.name, "_" in program.name, "qepcad")
+    roots = program.name_roots("qepcad")
     names, sides = [program.name], _sides(program)
     if program.is_set:
         names, relations = [], [_qepcad_relation(sides[0], "<=", sides[1])]
@@ -103,11 +104,13 @@ def qepcad(program: Program) -> str:
     else:
         relations = [_qepcad_relation(PowerProduct(fmpq(1), [(program.name, 1)]), "=", sides[0])]
     variables = program.arguments + names
-    formula = wrapped(("[" + r" /\ ".join(relations) + "].").split(" "))
+    relations += [rf"{root} > 0 /\ {root}^2 = {square}" for root, square in roots.items()]
+    quantifiers = "".join(f"(E {root})" for root in roots)
+    formula = wrapped((quantifiers + "[" + r" /\ ".join(relations) + "].").split(" "))
     return "\n".join(
         [
             "[" + "\n".join(program.comments()) + "]",
-            f"({','.join(variables)})",
+            f"({','.join([*variables, *roots])})",
             str(len(variables)),
             formula,
             "finish",

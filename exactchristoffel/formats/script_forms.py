@@ -7,6 +7,7 @@ import sympy
 from flint import fmpq
 
 from ..algebra.forms import Call, Form, Name, Other, Product, SquaredNorm, Sum, Terms, as_product, sole_factor
+from ..algebra.names import PI, constant_expr
 from ..printing.structure import form_of
 from ..printing.text import Term
 from .languages import Language
@@ -47,6 +48,9 @@ class FormWriter:
     def __init__(self, program: Program, language: Language, system: str) -> None:
         self.program, self.language, self.system = program, language, system
         self.ring = program.name + "Ring"
+        for name in program.constants:
+            text = self.write(form_of(constant_expr(name)))
+            program.constant_texts[name] = text if name == PI else f"({text})"
 
     def number(self, value: fmpq) -> str:
         """Return a number with its type, so that what it starts is computed exactly."""
@@ -112,7 +116,7 @@ class FormWriter:
             case Terms():
                 return self.sum(self.program.terms(form))
             case Name():
-                return self.program.renamed[form.name]
+                return self.program.written(form.name)
             case SquaredNorm():
                 return self.write(form.terms())
             case Call():

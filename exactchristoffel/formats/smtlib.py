@@ -55,7 +55,7 @@ def _smt_form(form: Form, program: Program) -> str:
             check_limit("terms", form.poly.degree, "a power, which smtlib writes as a product")
             return _smt_sum(program.terms(form))
         case Name():
-            return program.renamed[form.name]
+            return program.written(form.name)
         case SquaredNorm():
             return _smt_form(form.terms(), program)
         case Call():
@@ -83,6 +83,9 @@ def smtlib(program: Program) -> str:
     lines = [f"; {line}" for line in program.comments()]
     lines.append("(set-logic QF_NRA)")
     lines += [f"(declare-const {name} Real)" for name in program.arguments]
+    for root, square in program.name_roots("smtlib").items():
+        lines.append(f"(declare-const {root} Real)")
+        lines.append(f"(assert (and (> {root} 0.0) (= (* {root} {root}) {square}.0)))")
     sides = [_smt_form(side, program) for side in program.write_out()]
     for name, (arguments, body, _) in program.definitions.items():
         lines.append(_smt_define(name, [program.renamed[a] for a in arguments], _smt_form(body, program)))

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..algebra.forms import Product, Terms
-from ..algebra.names import Names, fresh
-from ..algebra.polynomial import Poly
+from ..algebra.forms import Product
+from ..algebra.names import PI, Names, fresh
 from ..functions.display.formula import Formula
 from ..functions.display.layout import Indexed, Use
 from ..graphs.junction_tree import JunctionTree, braces
@@ -70,14 +69,17 @@ def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
     alone = formula.is_single
     factors = formula.distinct_factors()
     shared = formula.shared_names(factors, head)
+    constants = {PI: "pi" if "π" in formula.arguments else "π"} if formula.pi_is_ambiguous else {}
     for i, factor in enumerate(factors):
         if i in shared:
             label, placeholders = shared[i]
-            names = {name: plain_name(name) for name in formula.arguments}
-            names.update(zip(factor.variables, placeholders))
+            names = constants | dict(zip(factor.variables, placeholders))
             yield [f"{label}({', '.join(placeholders)}) =", *form_text(factor.form, names)]
         else:
-            yield [f"{head if alone else _factor_name(factor.variables)} =", *form_text(factor.form)]
+            yield [
+                f"{head if alone else _factor_name(factor.variables)} =",
+                *form_text(factor.form, constants),
+            ]
     if not alone:
         powers = []
         for use in formula.uses(factors):
@@ -97,12 +99,12 @@ def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
         yield [f"{head} =", *above, *below]
     if formula.level is not None:
         point = bracketed([plain_name(name) + "," for name in formula.variables], "{")
-        level = form_text(Terms(Poly.of(formula.level)))
+        level = " ".join(form_text(formula.level_form(), constants))
         yield [
             f"{fresh(name or 'S', [*formula.arguments, head])} =",
             *point[:-1],
             point[-1][:-2] + ")",
-            f": {head} <= {level[0]}}}",
+            f": {head} <= {level}}}",
         ]
 
 

@@ -2,6 +2,7 @@
 
 import sympy
 
+from ..algebra.names import constant_expr, is_constant
 from ..algebra.numbers import to_sympy
 from ..reading.expressions import read_quotient
 from ..reading.parser import parse
@@ -18,7 +19,8 @@ def _expr(node: Node) -> sympy.Expr:
     if node.kind == "number":
         return to_sympy(node.args[0])
     if node.kind == "name":
-        return sympy.Symbol(node.args[0])
+        name = node.args[0]
+        return constant_expr(name) if is_constant(name) else sympy.Symbol(name)
     operands = list(map(_expr, node.args))
     if node.kind == "add":
         return sympy.Add(*operands)

@@ -6,11 +6,12 @@ from typing import Any
 import sympy
 
 from ..algebra.collecting import Table, collected, tidy
+from ..algebra.constants import simplest_ratios
 from ..algebra.factoriser import Factoriser
 from ..algebra.forms import form_expr
 from ..algebra.names import Symbols
-from ..algebra.numbers import to_sympy
 from ..algebra.polynomial import Exponent, Poly, Scalar
+from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError
 from .basis import graded
 from .variant import Variant, factoriser_for
@@ -28,6 +29,9 @@ def coefficients_of(variant: Variant) -> dict[Any, Any]:
         if not variant.normalized:
             scaled = {key: scale_top * value for key, value in table.numerators.items()}
             table = table._replace(numerators=scaled, denominator=scale_bottom * table.denominator)
+            if variant.constants:
+                denominator, *values = simplest_ratios([table.denominator, *scaled.values()])
+                table = table._replace(numerators=dict(zip(scaled, values)), denominator=denominator)
         variables = tuple(variant.symbols[name] for name in names)
         factors[variables] = _by_exponent(table, factoriser, variant.symbols)
     if not variant.is_polynomial:
@@ -45,11 +49,11 @@ def _by_exponent(table: Table, factoriser: Factoriser, symbols: Symbols) -> dict
     groups: dict[Exponent, dict[Exponent, Scalar]] = defaultdict(dict)
     for key, value in table.numerators.items():
         groups[key[:count]][key[count:]] = value
-    coefficients = {}
+    coefficients, denominator = {}, Poly.of(table.denominator).scalar()
     for exponent in sorted(groups, key=graded):
         if not factoriser.names and table.epsilon is None:
-            value = Poly.of(groups[exponent][()]).constant / Poly.of(table.denominator).constant
-            coefficients[exponent] = to_sympy(value)
+            value = Quotient.value(Poly.of(groups[exponent][()]).scalar(), denominator, symbols)
+            coefficients[exponent] = value
         else:
             in_epsilon = Table((), groups[exponent], table.denominator, table.epsilon)
             coefficients[exponent] = form_expr(tidy(collected(in_epsilon, factoriser)), symbols)

@@ -13,9 +13,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from .. import linalg
+from ..algebra.constants import exact_sign, is_number, reduced
 from ..algebra.names import Names
 from ..algebra.parities import known_sign
-from ..algebra.polynomial import Poly, Scalar
+from ..algebra.polynomial import Poly
 from ..algebra.quotient import FormalProduct, Quotient
 from ..geometry.cells import SPACE, cell_where
 from ..integration.signs.polynomials import evident_sign
@@ -37,16 +38,23 @@ class NamedFactor(NamedTuple):
         """Return the same factor with a positive denominator, so that clearing it cannot flip an inequality."""
         known = _sign_of(self.denominator, self.polynomial)
         multiplier = self.denominator if known is None else known
-        return self._replace(numerator=self.numerator * multiplier, denominator=self.denominator * multiplier)
+        return self._replace(
+            numerator=reduced(self.numerator * multiplier), denominator=reduced(self.denominator * multiplier)
+        )
 
 
 def _sign_of(denominator: Poly, polynomial: ChristoffelPolynomial) -> int | None:
     """Return the sign that a denominator has at all values of the parameters that give a measure, if it is known."""
+    if is_number(denominator):
+        return exact_sign(denominator)
     source = polynomial.source
     conditions = [*source.conditions, *source.weak_conditions]
     cell = cell_where(condition for condition in conditions if condition.degree == 1) or SPACE
     # No factor of the denominator vanishes where there is a measure, so a weak sign is a strict one.
-    signs = [(factor, evident_sign(factor, cell)) for factor, _ in denominator.factors()[1]]
+    signs = [
+        (factor, exact_sign(factor) if is_number(factor) else evident_sign(factor, cell))
+        for factor, _ in denominator.factors()[1]
+    ]
     evident = [factor * known for factor, known in signs if known]
     from_matrix = linalg.positive_polynomials(polynomial.definite_matrix)
     return known_sign(denominator, chain(evident, source.conditions, from_matrix))
@@ -74,16 +82,20 @@ def named_factors(variant: Variant) -> list[NamedFactor]:
 def positive_scale(variant: Variant) -> tuple[Poly, Poly]:
     """Return the scale, which is positive, as a numerator and a denominator that are both positive."""
     top, bottom = variant.scale.expanded("the constant factor")
-    if top.degree == 0 and top.constant > 0:
-        return top, bottom
-    return top * top, top * bottom
+    if is_number(top):
+        return top * exact_sign(top), bottom * exact_sign(top)
+    return reduced(top * top), reduced(top * bottom)
 
 
-def inequality_sides(variant: Variant, level: Scalar) -> tuple[Quotient, Quotient]:
+def inequality_sides(variant: Variant, level: Quotient) -> tuple[Quotient, Quotient]:
     """Return two products of polynomials with left ≤ right exactly where the function is at most the level."""
     top, bottom = positive_scale(variant)
     left = [(top, 1)]
-    right = [(Poly.of(level), 1), (bottom, 1)]
+    level_top, level_bottom = level.expanded("the level")
+    sign = exact_sign(level_bottom)
+    right = [(level_top * sign, 1), (bottom, 1)]
+    if level_bottom.degrees:
+        left.append((level_bottom * sign, 1))
     for factor in map(NamedFactor.cleared, named_factors(variant)):
         if factor.power > 0:
             left.append((factor.numerator, factor.power))

@@ -18,8 +18,8 @@ from ..graphs.junction_tree import JunctionTree, braces
 from ..measures.measure import Measure, symbols_of
 from ..printing.explanation import for_terminal
 from ..reading.algebraic import Extension
-from ..reading.arguments import number_or_symbol, read_epsilon, read_general_point
-from ..reading.expressions import read_number, read_quotient
+from ..reading.arguments import read_epsilon, read_general_point, read_level
+from ..reading.expressions import read_beside, read_number, read_quotient
 from ..reading.names import by_name, check_one_symbol_per_name, select
 from ..reading.types import Expression, NameList, PointLike, PointsLike, Values
 from .coefficients import coefficients_of
@@ -167,7 +167,7 @@ class ChristoffelFunction:
             raise ChristoffelError(
                 "a recurrence is no single expression; use export, or moment_matrix(mu, n).recurrence()"
             )
-        if self.parameters or form == "squares":
+        if self.parameters or form == "squares" or self._variant.constants:
             return Formula(self._variant, form=form).as_expr()
         if len(self._variant.polynomials) == 1 and not self._variant.estimate:
             return self.expand()
@@ -284,7 +284,7 @@ class ChristoffelFunction:
         """Return the set where the function is at most a level (remark (4) after Definition 4.1).
 
         Args:
-            level: A number or a symbol.
+            level: A number, which may hold pi and square roots, or a symbol.
 
         >>> import exactchristoffel as ec
         >>> S = ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 2).sublevel(9)
@@ -292,7 +292,7 @@ class ChristoffelFunction:
         (True, False)
         """
         self._variant.refuse_irrational_factor("a sublevel set")
-        value, symbol = number_or_symbol(level, "the level", self._symbols)
+        value, symbol = read_level(level, self._symbols)
         return SublevelSet(self, self._variant, value, symbol)
 
     def equals(self, other: ChristoffelFunction | Expression) -> bool:
@@ -307,8 +307,8 @@ class ChristoffelFunction:
         >>> ec.christoffel(ec.measure("x", support="-1 <= x <= 1"), 1).equals("1 + 3*x^2")
         True
         """
-        check_comparable(self, other)
-        return quotient_of(self).same_as(quotient_of(other))
+        _, matched = comparable(self, other)
+        return quotient_of(self).same_as(quotient_of(matched))
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, ChristoffelFunction):
@@ -331,8 +331,11 @@ def variant_of(function: ChristoffelFunction) -> Variant:
     return function._variant  # noqa: SLF001
 
 
-def check_comparable(*values: object) -> None:
-    """Refuse functions and expressions whose symbols cannot be matched by name."""
+def comparable(*values: Any) -> list[Any]:
+    """Return functions and expressions, or refuse them if their symbols cannot be matched by name.
+
+    In text, `pi` is the constant unless another of the values has a symbol of that name.
+    """
     symbols: list[sympy.Symbol] = []
     for value in values:
         if isinstance(value, ChristoffelFunction):
@@ -340,6 +343,8 @@ def check_comparable(*values: object) -> None:
         elif isinstance(value, sympy.Basic):
             symbols += value.atoms(sympy.Symbol)
     check_one_symbol_per_name(symbols)
+    declared = {symbol.name: symbol for symbol in symbols}
+    return [read_beside(value, declared) for value in values]
 
 
 def quotient_of(value: object) -> Quotient:

@@ -16,23 +16,32 @@ from ..errors import ChristoffelError
 from .polynomial import ChristoffelPolynomial
 
 
-def _orthogonal(polynomial: ChristoffelPolynomial, factoriser: Factoriser) -> Iterator[tuple[Table, Product]]:
+def _orthogonal(polynomial: ChristoffelPolynomial) -> Iterator[tuple[Table, Quotient]]:
     """Yield each monomial minus its projection on the earlier ones, with its squared norm."""
     gram = polynomial.definite_matrix
     for vector, numerator, denominator in linalg.orthogonal_vectors(gram):
         numerators = {exponent: value for exponent, value in zip(gram.exponents, vector) if value}
         norm = Quotient.of(numerator, denominator) * Quotient.of(vector[-1]) ** -2
-        yield Table(polynomial.variables, numerators, vector[-1]), closed_form(norm.powers, factoriser)
+        yield Table(polynomial.variables, numerators, vector[-1]), norm.simplified()
+
+
+def _ratio(above: Quotient, below: Quotient, factoriser: Factoriser) -> Product:
+    """Return the form of a ratio of two norms. Without constants, their factors cancel with no gcd."""
+    if above.constants or below.constants:
+        return closed_form((above / below).cancelled().powers, factoriser)
+    top, bottom = (closed_form(norm.powers, factoriser) for norm in (above, below))
+    return tidy(multiplied([(top, 1), (bottom, -1)]))
 
 
 def orthogonal_polynomials(
     polynomial: ChristoffelPolynomial, factoriser: Factoriser
 ) -> list[tuple[Form, Form]]:
     """Return the monic orthogonal polynomials of Definition 3.1 (2), each with its squared norm."""
-    return [
-        (collected(table, factoriser, Pull.NOTHING, falling=True), norm)
-        for table, norm in _orthogonal(polynomial, factoriser)
-    ]
+    pairs: list[tuple[Form, Form]] = []
+    for table, norm in _orthogonal(polynomial):
+        norm_form = closed_form(norm.powers, factoriser)
+        pairs.append((collected(table, factoriser, Pull.NOTHING, falling=True), norm_form))
+    return pairs
 
 
 def _averaged(table: Table, side: Scalar) -> Table:
@@ -48,12 +57,13 @@ def _averaged(table: Table, side: Scalar) -> Table:
 def sum_of_squares(polynomial: ChristoffelPolynomial, side: Scalar, factoriser: Factoriser) -> Product:
     """Return Λ(x; ε) as the sum of p(x; ε)² / ‖p‖² over the orthogonal polynomials p: equations (1) and (18)."""
     terms = []
-    for table, norm in _orthogonal(polynomial, factoriser):
+    for table, norm in _orthogonal(polynomial):
+        weight = _ratio(Quotient(), norm, factoriser)
         root = collected(
             _averaged(table, side) if side else table, factoriser, Pull.DENOMINATORS, falling=True
         )
         # The weight takes all that is free of the variables, so that nothing cancels against the square.
-        terms.append(tidy(multiplied([(root, 2), (norm, -1)])))
+        terms.append(tidy(multiplied([(root, 2), (weight, 1)])))
     return Product(fmpq(1), (), ((Sum(tuple(terms)), 1),))
 
 
@@ -63,7 +73,7 @@ def recurrence(polynomial: ChristoffelPolynomial, factoriser: Factoriser) -> tup
         raise ChristoffelError(
             f"a three-term recurrence needs one variable, not {len(polynomial.variables)}; take a marginal"
         )
-    tables, norms = zip(*_orthogonal(polynomial, factoriser))
+    tables, norms = zip(*_orthogonal(polynomial))
     # The coefficient of x^(k-1) in p_k is -(α_0 + ... + α_(k-1)).
     sums = [
         Quotient.of(-table.numerators.get((k - 1,), fmpq(0)), table.denominator).cancelled()
@@ -71,5 +81,5 @@ def recurrence(polynomial: ChristoffelPolynomial, factoriser: Factoriser) -> tup
     ]
     differences = [Quotient.sum([after, before * Quotient.of(-1)]) for before, after in pairwise(sums)]
     alphas: list[Form] = [closed_form(value.cancelled().powers, factoriser) for value in differences]
-    ratios = [tidy(multiplied([(after, 1), (before, -1)])) for before, after in pairwise(norms)]
-    return alphas, [norms[0], *ratios]
+    ratios = [_ratio(after, before, factoriser) for before, after in pairwise(norms)]
+    return alphas, [closed_form(norms[0].powers, factoriser), *ratios]

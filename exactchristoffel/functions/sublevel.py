@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 import sympy
 
+from ..algebra.constants import constants_in, is_number
 from ..algebra.names import Symbols
-from ..algebra.polynomial import Poly, Scalar
+from ..algebra.polynomial import Poly
+from ..algebra.quotient import Quotient
 from ..algebra.roots import univariate
 from ..errors import ChristoffelError, shorten
 from ..printing.explanation import for_terminal
+from ..printing.text import expression_text
 from ..reading.algebraic import Extension
-from ..reading.arguments import read_general_point, read_point
-from ..reading.expressions import read_number, read_polynomial
-from ..reading.names import by_name
+from ..reading.arguments import holds_constants, read_general_point, read_point
+from ..reading.expressions import read_number
+from ..reading.names import by_name, in_order
 from ..reading.points import read_points
 from ..reading.types import PointLike, PointsLike, Values
 from .display.formula import Formula
@@ -43,13 +46,13 @@ class SublevelSet:
 
     function: ChristoffelFunction
     _variant: Variant = field(compare=False)
-    _level: Scalar
+    _level: Quotient
     _symbol: sympy.Symbol | None
 
     @property
     def level(self) -> sympy.Expr:
         """The level, which is a number or a symbol."""
-        return Poly.of(self._level).as_expr(self._symbols)
+        return self._level.as_expr(self._symbols)
 
     @cached_property
     def _symbols(self) -> Symbols:
@@ -58,10 +61,16 @@ class SublevelSet:
         return {**self._variant.symbols, self._symbol.name: self._symbol}
 
     def _check_numeric(self) -> None:
-        check_numeric(self._variant, Poly.of(self._level).degrees)
+        check_numeric(self._variant, self._level.unknowns)
 
     def __contains__(self, point: PointLike) -> bool:
         self._check_numeric()
+        names = self._variant.variables
+        if any(holds_constants(entry, self._symbols) for entry in in_order(point, names, "the point")):
+            entries = read_general_point(point, names, Extension(self._symbols))
+            if not all(map(is_number, entries.values())):
+                raise ChristoffelError("membership needs a point in rationals, their square roots and pi")
+            return not self._variant.at(entries).exceeds(self._level)
         columns = {name: [x] for name, x in read_point(point, self._variant.variables).items()}
         return at_most(self._variant, self._level, columns)[0]
 
@@ -125,7 +134,7 @@ class SublevelSet:
         extension, names = Extension(self._symbols), self._variant.variables
         point = read_general_point(self.function.variables if line is None else line, names, extension)
         moving = {name for entry in point.values() for name in Poly.of(entry).degrees}
-        if len(moving) != 1 or extension.has_numbers:
+        if len(moving) != 1 or extension.has_numbers or constants_in(point.values()):
             raise ChristoffelError(
                 f'a line is a point with one symbol and rational coefficients, such as ("{names[0]}", 0) '
                 "or (t, 2*t + 1)"
@@ -133,6 +142,11 @@ class SublevelSet:
         left, right = inequality_sides(self._variant, self._level)
         purpose = "the inequality on the line"
         difference = left.subs(point).expanded(purpose)[0] - right.subs(point).expanded(purpose)[0]
+        if constants_in([difference]):
+            raise ChristoffelError(
+                "intervals needs an inequality with rational coefficients, but this one holds pi or a square root. "
+                "Membership is still exact, and .polynomial() gives the polynomial whose roots are the ends"
+            )
         return nonpositive(univariate(difference), extension.symbols[moving.pop()])
 
     def subs(self, values: Values) -> SublevelSet:
@@ -146,20 +160,22 @@ class SublevelSet:
         >>> 1 in S.subs({"c": 4})
         True
         """
-        given = by_name(values, (*self._variant.unknowns, *Poly.of(self._level).degrees), "parameter")
-        level = self._level if self._symbol is None else self._symbol
+        given = by_name(values, (*self._variant.unknowns, *self._level.unknowns), "parameter")
+        level = self.level
         if self._symbol is not None and self._symbol.name in given:
-            level = read_number(given.pop(self._symbol.name), "the level", measured=True)
+            level = given.pop(self._symbol.name)
+            if not holds_constants(level, self._symbols):
+                level = read_number(level, "the level", measured=True)
         return self.function.subs(given).sublevel(level)
 
     def __repr__(self) -> str:
-        level = self._symbol or shorten(str(self._level))
+        level = self._symbol or shorten(expression_text(self.level))
         return for_terminal(f"<{Formula(self._variant, self._level).title()}, at the level {level}>")
 
     def _repr_latex_(self) -> str:
         return notebook_latex(Formula(self._variant, self._level))
 
 
-def level_of(sublevel: SublevelSet) -> Scalar:
-    """Return the level of a user's set as a rational, or as a polynomial that is one variable."""
-    return read_polynomial(sublevel.level, "the level", None).scalar()
+def level_of(sublevel: SublevelSet) -> Quotient:
+    """Return the level of a user's set, which is a number or one variable."""
+    return sublevel._level  # noqa: SLF001

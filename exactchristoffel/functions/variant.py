@@ -150,7 +150,7 @@ class Variant:
 
     @cached_property
     def mass(self) -> tuple[Quotient, sympy.Expr]:
-        """What divides the polynomial, as a rational function of the parameters and an irrational rest."""
+        """What divides the polynomial: a quotient in parameters, π and square roots, and a rest such as Γ(a)."""
         rational, rest = Quotient(), sympy.S.One
         if not self.normalized:
             for factor in sympy.Mul.make_args(self.measure.mass):
@@ -158,19 +158,20 @@ class Variant:
                     rational *= read_quotient(factor, "the mass", None)
                 except ChristoffelError:
                     rest *= factor
-        return rational, rest
+        return rational.simplified(), rest
 
     @property
     def unit(self) -> sympy.Expr:
-        """The irrational factor, such as 1/π, that `scale` and all that uses it leave out."""
-        _, irrational = self.mass
-        return irrational if self.estimate else 1 / irrational
+        """The factor, such as 2^a or √π, that no `Quotient` can hold, and that `scale` therefore leaves out."""
+        _, rest = self.mass
+        return rest if self.estimate else 1 / rest
 
     def refuse_irrational_factor(self, purpose: str) -> None:
-        """Refuse a function with a factor such as 1/π, for a purpose that needs a rational function."""
+        """Refuse a function that has a `unit`, for a purpose that needs all of it as a `Quotient`."""
         if self.unit != 1:
             raise ChristoffelError(
-                f"{purpose} needs a rational function, but this one has the factor {self.unit}. "
+                f"{purpose} needs a function whose numbers are made of rationals, their square roots and pi, "
+                f"but this one has the factor {self.unit}. "
                 "Use the normalized polynomial, which is this one times the mass"
             )
 
@@ -180,7 +181,13 @@ class Variant:
         mass, _ = self.mass
         if self.estimate:
             return mass * Quotient(((Poly.of(self.epsilon), -len(self.variables)),))
-        return mass**-1
+        return (mass**-1).simplified()
+
+    @cached_property
+    def constants(self) -> list[str]:
+        """The names of π and of the square roots that the function may hold. This needs the moments."""
+        in_moments = (name for factor in self.polynomials.values() for name in factor.moment_matrix.constants)
+        return sorted({*in_moments, *self.scale.constants})
 
     def combine(self, value_of: Callable[[ChristoffelPolynomial], Value], scale: Value) -> Value:
         """Return this variant, given what to take for each Λ and for `scale`."""

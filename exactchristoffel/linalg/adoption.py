@@ -2,13 +2,25 @@
 
 import random
 
-from flint import fmpq, nmod, nmod_mat
+from flint import fmpq, fmpz, nmod, nmod_mat
 
 from ..algebra.averages import averaged_monomials
+from ..algebra.names import ROOT
 from ..algebra.polynomial import Poly, Scalar
 from .definiteness import PRIME
 from .forms import Coefficients
 from .gram import Gram
+
+_MOST_ROOTS = 10
+"""Each root halves the share of the primes that serve."""
+
+
+def _prime_with_roots(radicands: list[int]) -> int:
+    """Return a large prime modulo which all these numbers are squares."""
+    prime = PRIME
+    while not (all(fmpz(radicand).jacobi(prime) == 1 for radicand in radicands) and fmpz(prime).is_prime()):
+        prime -= 2
+    return prime
 
 
 def adopt(gram: Gram, saved: Coefficients, *, regularized: bool) -> bool:
@@ -21,15 +33,20 @@ def adopt(gram: Gram, saved: Coefficients, *, regularized: bool) -> bool:
     generator = random.Random(0)
     unknowns = sorted({name for poly in polys for name in poly.names})
     point = {name: fmpq(generator.getrandbits(30)) for name in unknowns}
+    radicands = {name: int(name.removeprefix(ROOT)) for name in unknowns if name.startswith(ROOT)}
+    if len(radicands) > _MOST_ROOTS:
+        return True  # They will be computed again.
+    prime = _prime_with_roots(list(radicands.values()))
+    point |= {name: fmpq(fmpz(radicand).sqrtmod(prime)) for name, radicand in radicands.items()}
     *place, epsilon = [point.get(name, 0) for name in names]
 
     def residue(value: Scalar) -> nmod:
         number = Poly.of(value)(point)
-        return nmod(number.p, PRIME) / number.q
+        return nmod(number.p, prime) / number.q
 
     try:
-        matrix = nmod_mat(gram.packing.rows({e: residue(value) for e, value in gram.table.items()}), PRIME)
-        column = nmod_mat([[residue(v)] for v in averaged_monomials(gram.exponents, place, epsilon)], PRIME)
+        matrix = nmod_mat(gram.packing.rows({e: residue(value) for e, value in gram.table.items()}), prime)
+        column = nmod_mat([[residue(v)] for v in averaged_monomials(gram.exponents, place, epsilon)], prime)
         form = (column.transpose() * matrix.solve(column))[0, 0]
         agrees = form * residue(gram.mass) * residue(saved.denominator) == residue(numerator)
     except ZeroDivisionError:

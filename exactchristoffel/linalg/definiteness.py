@@ -17,19 +17,19 @@ def is_invertible(matrix: fmpq_mat) -> bool:
     return bool(nmod_mat(integers, PRIME).rank() == size or integers.rank() == size)
 
 
-def _definite_in_balls(rows: list[list[arb]]) -> bool | None:
+def definite_in_balls(rows: list[list[arb]]) -> bool | None:
     """Decide definiteness from the leading half and its Schur complement. Return None if the balls are too wide."""
     half = len(rows) // 2
     if half == 0:
         return exceeds(rows[0][0], 0)
     corner = [row[:half] for row in rows[:half]]
-    corner_is_definite = _definite_in_balls(corner)
+    corner_is_definite = definite_in_balls(corner)
     if not corner_is_definite:
         return corner_is_definite
     side = arb_mat([row[half:] for row in rows[:half]])
     projected = side.transpose() * arb_mat(corner).solve(side, nonstop=True)
     complement = arb_mat([row[half:] for row in rows[half:]]) - projected
-    return _definite_in_balls(complement.tolist())
+    return definite_in_balls(complement.tolist())
 
 
 def is_positive_definite(matrix: fmpq_mat) -> bool:
@@ -41,7 +41,7 @@ def is_positive_definite(matrix: fmpq_mat) -> bool:
     if size > thresholds.MOST_ROWS_ELIMINATED:
         for bits_per_row in (2, 8, 32, 128):
             with working_precision(bits_per_row * size):
-                definite = _definite_in_balls(arb_mat(matrix).tolist())
+                definite = definite_in_balls(arb_mat(matrix).tolist())
             if definite is not None:
                 return definite
     integers, _ = matrix.numer_denom()

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
+from ..algebra.constants import constants_in, is_number, simplest_ratios
 from ..algebra.exponents import translated
-from ..algebra.polynomial import Exponent, Poly, Scalar, without_common_factor
+from ..algebra.polynomial import Exponent, Poly, Scalar
 from .forms import Coefficients
 from .hankel import Packing
 from .matrices import Inverse
@@ -35,9 +36,14 @@ class Gram:
     def __init__(self, exponents: Sequence[Exponent], table: Mapping[Exponent, Scalar]) -> None:
         self.exponents = tuple(exponents)
         if any(isinstance(value, Poly) for value in table.values()):
-            reduced, _ = without_common_factor(table.values())
-            table = {exponent: value.scalar() for exponent, value in zip(table, reduced)}
-        self.parametric = any(isinstance(value, Poly) for value in table.values())
+            mass = table[self.exponents[0]]
+            _, *moments = simplest_ratios([mass, *table.values()])
+            table = {exponent: value.scalar() for exponent, value in zip(table, moments)}
+        polys = [value for value in table.values() if isinstance(value, Poly)]
+        self.parametric = bool(polys)
+        """Some moment is not rational. The exact routes then treat π and roots as further parameters."""
+        self.constants = constants_in(polys)
+        self.is_numeric = all(map(is_number, polys))
         leading = Poly.of(table[self.exponents[0]]).leading
         self.table = {exponent: value / leading for exponent, value in table.items()}
         self.mass = self.table[self.exponents[0]]
@@ -59,7 +65,7 @@ class Gram:
     @cached_property
     def centre(self) -> list[fmpq]:
         """The point about which the measure may have reflections."""
-        return centre_of(self.table)
+        return centre_of(self.table, self.mass)
 
     def centred(self, table: Mapping[Exponent, Scalar]) -> dict[Exponent, Scalar]:
         """Return the moments of x - centre, from those of x."""

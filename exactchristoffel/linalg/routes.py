@@ -14,10 +14,12 @@ the same result, so a check can force one and compare it with another.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
+from itertools import chain
 from operator import add
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
 
+from ..algebra.constants import exact_sign, is_number, reduced, roots_in, simplest_ratios
 from ..algebra.numbers import common_denominator
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, total
 from ..algebra.roots import plainly_contradictory
@@ -30,6 +32,7 @@ from .dense import dense_inverse
 from .forms import Coefficients, form_coefficients
 from .gram import Gram
 from .hankel import Hankel
+from .irrational import ball_blocks, numeric_defect
 from .matrices import Inverse, Rows, submatrix, times
 from .modular.lifting import solve_column
 from .modular.remainders import modular_inverse
@@ -73,6 +76,32 @@ def _parametric(gram: Gram, route: Route | None) -> ParametricMatrix:
     return gram.parametric_matrices[interpolate]
 
 
+def _has_roots(gram: Gram) -> bool:
+    """Whether the results of the routes with parameters must still be reduced by the equations of square roots."""
+    return any(roots_in(Poly.variable(name)) for name in gram.constants)
+
+
+def _parametric_inverse(gram: Gram, route: Route | None) -> Inverse:
+    found = _parametric(gram, route).inverse
+    if not _has_roots(gram):
+        return found
+    if route not in gram.known_inverses:
+        denominator, *entries = simplest_ratios([found.denominator, *chain(*found.entries)])
+        size = len(gram.exponents)
+        rows = [entries[start : start + size] for start in range(0, len(entries), size)]
+        gram.known_inverses[route] = Inverse(rows, denominator)
+    return gram.known_inverses[route]
+
+
+def _reduced_vector(vector: OrthogonalVector) -> OrthogonalVector:
+    """Return the monic multiple of an orthogonal vector over its simplest denominator, with its norm."""
+    leading, *others = simplest_ratios(reversed(vector.coefficients))
+    below, above = simplest_ratios(
+        [vector.norm_denominator * vector.coefficients[-1] ** 2, vector.norm_numerator * leading**2]
+    )
+    return OrthogonalVector([*reversed(others), leading], above, below)
+
+
 def _is_dense(gram: Gram, route: Route | None) -> bool:
     """Decide whether a matrix of rationals is taken whole, with no use of its structure."""
     if route is None:
@@ -104,7 +133,7 @@ def _integer_inverse(formula: ChristoffelDarboux, route: Route) -> tuple[Rows, f
 def inverse(gram: Gram, route: Route | None = None) -> Inverse:
     """Return M⁻¹, as entries over one denominator."""
     if gram.parametric:
-        return _parametric(gram, route).inverse
+        return _parametric_inverse(gram, route)
     if _is_dense(gram, route):
         route = Route.DENSE
     if route not in gram.known_inverses:
@@ -145,7 +174,8 @@ def bilinear_form(gram: Gram, left: Sequence[Scalar], right: Sequence[Scalar]) -
 def orthogonal_vectors(gram: Gram, route: Route | None = None) -> list[OrthogonalVector]:
     """Return the result of orthogonalising the basis in its order, with each vector up to a factor."""
     if gram.parametric:
-        return _parametric(gram, route).orthogonal_vectors
+        found = _parametric(gram, route).orthogonal_vectors
+        return list(map(_reduced_vector, found)) if _has_roots(gram) else found
     rows, vectors = gram.rows(), []
     for k in progress(range(len(rows)), "orthogonalizing"):
         # The last column of the inverse of a leading block is orthogonal to the earlier monomials.
@@ -174,11 +204,14 @@ def _class_coefficients(system: Hankel, regularized: bool, route: Route | None) 
 
 
 def _parametric_coefficients(gram: Gram, regularized: bool, route: Route | None) -> Coefficients:
-    matrix = _parametric(gram, route)
     if regularized:
-        return form_coefficients(gram.exponents, *matrix.inverse, regularized=True)
+        return form_coefficients(gram.exponents, *inverse(gram, route), regularized=True)
     sums = [[tuple(map(add, first, second)) for second in gram.exponents] for first in gram.exponents]
-    return Coefficients(*matrix.sums_of_inverse(sums))
+    numerators, denominator = _parametric(gram, route).sums_of_inverse(sums)
+    if _has_roots(gram):
+        denominator, *values = simplest_ratios([denominator, *numerators.values()])
+        numerators = dict(zip(numerators, values))
+    return Coefficients(numerators, denominator)
 
 
 def _compute_coefficients(gram: Gram, regularized: bool, route: Route | None) -> Coefficients:
@@ -237,9 +270,14 @@ def floats_need_exact_values(gram: Gram, epsilon: fmpq, points: int) -> bool:
     return rows > thresholds.MOST_ROWS_ALWAYS_IN_BALLS and points * bits <= thresholds.BITS_OF_A_FEW_SOLVES
 
 
-def ball_coefficients(gram: Gram, epsilon: fmpq) -> tuple[dict[Exponent, arb], Sequence[fmpq]]:
-    """Return the coefficients at the working precision, in the variables x - centre, and that centre."""
+def _ball_parts(gram: Gram, epsilon: fmpq) -> tuple[list[Coefficients], Sequence[fmpq]]:
+    """Return forms with exact coefficients or balls, whose sum is the polynomial in x - centre, and that centre."""
     regularized = bool(epsilon)
+    if gram.constants:
+        inverses = (
+            (members, arb_mat(rows).inv(nonstop=True).tolist()) for members, rows in ball_blocks(gram)
+        )
+        return [form_coefficients(*pair, 1, regularized=regularized) for pair in inverses], gram.centre
     rows, bits = _size(gram)
     exact_is_cheaper = (
         rows > thresholds.MOST_ROWS_ALWAYS_IN_BALLS and rows * bits < thresholds.BITS_OF_AN_INVERSE_TOO_LONG
@@ -251,10 +289,16 @@ def ball_coefficients(gram: Gram, epsilon: fmpq) -> tuple[dict[Exponent, arb], S
         for system, scale in gram.classes:
             balls = arb_mat(system.matrix).inv(nonstop=True).tolist()
             parts.append(form_coefficients(system.exponents, balls, 1 / arb(scale), regularized=regularized))
+    return parts, centre
+
+
+def ball_coefficients(gram: Gram, epsilon: fmpq) -> tuple[dict[Exponent, arb], Sequence[fmpq]]:
+    """Return the coefficients at the working precision, in the variables x - centre, and that centre."""
+    parts, centre = _ball_parts(gram, epsilon)
     terms: dict[Exponent, arb] = defaultdict(arb)
     for numerators, denominator in parts:
         for exponent, value in numerators.items():
-            side = arb(epsilon) ** exponent[-1] if regularized else 1
+            side = arb(epsilon) ** exponent[-1] if epsilon else 1
             terms[exponent[: len(centre)]] += arb(value) * side / denominator
     return terms, centre
 
@@ -264,11 +308,20 @@ def defect(gram: Gram, *, semidefinite: bool) -> str | None:
 
     If M is known to be `semidefinite`, it only has to be invertible.
     """
+    if gram.parametric and gram.is_numeric:
+        found = numeric_defect(gram)
+        return "singular" if found and semidefinite else found
     if gram.parametric:
         try:
             norms = list(_parametric(gram, None).first_norms())
         except ZeroDivisionError:
             return "singular or indefinite"
+        if _has_roots(gram):
+            vectors = _parametric(gram, None).orthogonal_vectors
+            if not all(reduced(vector.norm_numerator) for vector in vectors):
+                return "singular or indefinite"
+        if any(is_number(norm) and exact_sign(norm) < 0 for norm in norms):
+            return "indefinite"
         return "indefinite" if plainly_contradictory(norms) else None
     matrix = fmpq_mat(gram.rows())
     if not is_invertible(matrix):

@@ -9,7 +9,7 @@ from flint import fmpq, fmpz, fmpz_poly
 from ..algebra.exponents import translated
 from ..algebra.numbers import common_denominator
 from ..algebra.parities import reduced_mask
-from ..algebra.polynomial import Exponent
+from ..algebra.polynomial import Exponent, Poly, Scalar
 from .hankel import Hankel
 
 _MOST_BITS_OF_A_CENTRE = 200
@@ -23,20 +23,26 @@ class ParityClass(NamedTuple):
     scale: fmpz
 
 
-def _is_symmetric_about(moments: Mapping[Exponent, fmpq], middle: fmpq) -> bool:
+def _is_symmetric_about(moments: Mapping[Exponent, Scalar], middle: fmpq) -> bool:
     """Decide whether all odd moments of one variable about this point vanish."""
     return not any(value for (power,), value in translated(moments, [-middle]).items() if power % 2)
 
 
-def centre_of(table: Mapping[Exponent, fmpq]) -> list[fmpq]:
+def _rational_mean(moment: Scalar, mass: Scalar) -> fmpq:
+    """Return moment/mass if that is rational, and otherwise 0."""
+    ratio = Poly.of(moment).leading / Poly.of(mass).leading
+    return ratio if Poly.of(mass) * ratio == moment else fmpq(0)
+
+
+def centre_of(table: Mapping[Exponent, Scalar], mass: Scalar) -> list[fmpq]:
     """Return the mean of each variable whose own odd moments about it vanish, and 0 for any other.
 
     A measure with a reflection has its mean on the mirror, so no other centre need be tried.
     """
     centre = []
     for axis in range(len(min(table))):
-        line: dict[Exponent, fmpq] = {(e[axis],): value for e, value in table.items() if e[axis] == sum(e)}
-        mean = line.get((1,), fmpq(0))
+        line: dict[Exponent, Scalar] = {(e[axis],): value for e, value in table.items() if e[axis] == sum(e)}
+        mean = _rational_mean(line.get((1,), fmpq(0)), mass)
         if mean and mean.height_bits() <= _MOST_BITS_OF_A_CENTRE and _is_symmetric_about(line, mean):
             centre.append(mean)
         else:
@@ -44,8 +50,8 @@ def centre_of(table: Mapping[Exponent, fmpq]) -> list[fmpq]:
     return centre
 
 
-def parity_classes(exponents: Sequence[Exponent], table: Mapping[Exponent, fmpq]) -> list[ParityClass]:
-    """Split the matrix into its diagonal blocks.
+def parity_groups(exponents: Sequence[Exponent], table: Mapping[Exponent, Scalar]) -> list[list[Exponent]]:
+    """Return the monomials of each diagonal block of the matrix.
 
     Two monomials are orthogonal unless their parities differ by a sum of parities of nonzero moments.
     """
@@ -62,9 +68,14 @@ def parity_classes(exponents: Sequence[Exponent], table: Mapping[Exponent, fmpq]
     classes = defaultdict(list)
     for exponent in exponents:
         classes[parity(exponent)].append(exponent)
+    return list(classes.values())
+
+
+def parity_classes(exponents: Sequence[Exponent], table: Mapping[Exponent, fmpq]) -> list[ParityClass]:
+    """Split a matrix of rationals into its diagonal blocks."""
     integers, scale = common_denominator(table.values())
     whole = dict(zip(table, integers))
-    return [ParityClass(Hankel(members, whole), scale) for members in classes.values()]
+    return [ParityClass(Hankel(members, whole), scale) for members in parity_groups(exponents, table)]
 
 
 def _shifted_along(

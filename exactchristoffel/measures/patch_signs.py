@@ -7,6 +7,7 @@ the patch, wherever it is defined. So the boundary needs no test of its own, how
 from collections.abc import Collection, Iterator, Sequence
 from itertools import product as choices
 
+from ..algebra.constants import constants_in
 from ..algebra.polynomial import ONE, Poly
 from ..algebra.quotient import Quotient, expand
 from ..algebra.roots import Point
@@ -15,7 +16,7 @@ from ..geometry.piecewise import Piece
 from ..integration.factoring import build_models
 from ..integration.messages import Elimination, Potential
 from ..integration.signs.densities import extend
-from ..integration.signs.polynomials import signs_on
+from ..integration.signs.irrational import true_signs_on
 from ..settings import check_limit
 from .patches import Patch
 
@@ -33,14 +34,14 @@ def _negative_in_cell(function: Quotient, cell: Cell) -> tuple[Point | None, boo
         constant, divisors = poly.factors()
         factors.append((Poly.of(constant), -power))
         for divisor, multiplicity in divisors:
-            signs, settled = signs_on(divisor, cell)
+            signs, settled = true_signs_on(divisor, cell)
             if settled and len(signs) == 1:
                 divisor = Poly.of(next(iter(signs)))
             factors.append((divisor, -power * multiplicity))
     same_sign = expand(factors, "the difference")
     if not same_sign:
         return None, True
-    signs, settled = signs_on(same_sign, cell)
+    signs, settled = true_signs_on(same_sign, cell)
     return signs.get(-1), settled
 
 
@@ -98,11 +99,13 @@ class PatchSigns:
         return None, proved
 
     def points(self, seed: Point) -> Iterator[Point]:
-        """Yield points of a patch with no parameters: the first at the seed, and the others beside it."""
+        """Yield rational points of a patch with no parameters: the first at the seed, and the others beside it."""
         for attempt in range(_ATTEMPTS):
             inner: Point = {}
             for elimination, _ in self._parts:
                 own = {name: seed[name] for name in elimination.variables if name in seed}
                 inner |= extend(elimination, own, attempt) or {}
             if len(inner) == len(self.patch.variables):
-                yield {name: Poly.of(image)(inner) for name, image in self.patch.images.items()}
+                point = {name: Poly.of(image).subs(inner) for name, image in self.patch.images.items()}
+                if not constants_in(point.values()):
+                    yield {name: value.constant for name, value in point.items()}

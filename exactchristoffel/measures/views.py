@@ -5,6 +5,7 @@ from itertools import islice
 import sympy
 from flint import fmpq
 
+from ..algebra.constants import approximated
 from ..algebra.names import Names
 from ..algebra.polynomial import Poly
 from ..errors import LimitError
@@ -29,9 +30,10 @@ def density_formula(source: Source, names: Names) -> sympy.Expr:
 
 
 def mean_and_variance(source: Source, name: str) -> tuple[fmpq, fmpq]:
-    """Return the mean and the variance of one variable, for a source without parameters."""
-    mass, first, second = (Poly.of(value).constant for value in source.moments((name,), [(0,), (1,), (2,)]))
-    return first / mass, second / mass - (first / mass) ** 2
+    """Return the mean and the variance of one variable, for a source without parameters. Constants are rounded."""
+    moments = source.moments((name,), [(0,), (1,), (2,)])
+    mass, first, second = (approximated(Poly.of(value)).constant for value in moments)
+    return first / mass, abs(second / mass - (first / mass) ** 2)
 
 
 def atoms_of(source: Source, names: Names) -> list[list[fmpq]] | None:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from ..algebra.polynomial import Poly
 from ..errors import ChristoffelError, context, shorten
 from ..functions.basis import read_degrees
 from ..functions.build import rational_christoffel
@@ -165,11 +164,11 @@ def sublevel_set(
     """
     if not isinstance(sublevel, SublevelSet):
         raise ChristoffelError(f"expected a set, as .sublevel(level) makes it, not {shorten(repr(sublevel))}")
-    check_numeric(variant_of(sublevel.function), Poly.of(level_of(sublevel)).degrees)
+    check_numeric(variant_of(sublevel.function), level_of(sublevel).unknowns)
     check_style(label, color)
     view = View(sublevel.function, (1, 2), variables, at, window)
     ax = axes(ax)
-    if Poly.of(level_of(sublevel)).constant <= 0:
+    if level_of(sublevel).sign() <= 0:
         raise ChristoffelError("the level must be positive: the set is empty")
     level = exact_float(level_of(sublevel), logarithm=True)
     # The set of a density estimate is unbounded.
@@ -177,7 +176,11 @@ def sublevel_set(
         _widen_around_set(view, level)
     logs, places = view.values(resolution, log=True), view.places(resolution)
     colour = f"C{len(ax.patches)}" if color is None else color
-    name = assignment(f"${view.symbol}$", level_of(sublevel), "≤")
+    exact = level_of(sublevel)
+    if exact.constants:
+        name = f"${view.symbol}$ ≤ about {exact_float(exact, logarithm=False):.6g}"
+    else:
+        name = assignment(f"${view.symbol}$", exact({}), "≤")
     if len(places) == 1:
         ax.plot(*places, logs / _LOG_10, color=colour, linewidth=1)
         # The markers show a piece that holds a single point of the grid, as one around an atom may.

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import arb, fmpq
 
+from ..algebra.constants import approximated, constants_in, exact_sign
 from ..algebra.names import Names
 from ..algebra.polynomial import Poly
 from ..errors import ChristoffelError, context
@@ -41,6 +42,7 @@ def depth(support: NestedSet, window: Window, count: int) -> np.ndarray:
     grids = np.meshgrid(*[np.linspace(0, 1, count)] * len(names), indexing="ij", sparse=True)
 
     def height(wall: Poly) -> object:
+        wall = approximated(wall)
         if not wall.degrees:
             return -1.0 if wall.constant < 0 else 1.0
         terms = wall.subs(unit).terms(names)
@@ -55,7 +57,7 @@ def depth(support: NestedSet, window: Window, count: int) -> np.ndarray:
 
 def contains(support: NestedSet, point: Mapping[str, fmpq]) -> bool:
     """Decide exactly whether a point lies in the closed set."""
-    return bool(support.fold(lambda wall: wall.subs(point).constant >= 0, all, any))
+    return bool(support.fold(lambda wall: exact_sign(wall.subs(point)) >= 0, all, any))
 
 
 def mean_and_deviation(source: Source, name: str) -> tuple[fmpq, fmpq]:
@@ -113,19 +115,21 @@ def _boxes(support: NestedSet, names: Names) -> list[list[Range]]:
     return [box for member in members if (box := member.box(names))]
 
 
+def _joined(parts: list[list[Any]]) -> list[Any]:
+    return list(chain(*parts))
+
+
 def narrow_parts(support: NestedSet, name: str, step: fmpq) -> list[fmpq]:
     """Return the ends and middles of those pieces and gaps of a set on a line that a grid of this step could miss."""
 
     def roots(wall: Poly) -> list[fmpq]:
+        wall = approximated(wall)
         if dict(wall.degrees) != {name: 1}:
             return []
         terms = wall.terms((name,))
         return [-terms.get((0,), fmpq(0)) / terms[(1,)]]
 
-    def joined(parts: list[list[fmpq]]) -> list[fmpq]:
-        return list(chain(*parts))
-
-    ends = sorted(set(support.fold(roots, joined, joined)))
+    ends = sorted(set(support.fold(roots, _joined, _joined)))
     return [x for a, b in pairwise(ends) if b - a < 2 * step for x in (a, (a + b) / 2, b)]
 
 
@@ -137,6 +141,9 @@ def default_window(
     Where the support has no known end, the window holds the bulk of the measure.
     """
     spread = {name: mean_and_deviation(source, name) for name in names}
+    if support:
+        constants = support.fold(lambda wall: constants_in([wall]), _joined, _joined)
+        support = support.subs({name: approximated(Poly.variable(name)).constant for name in constants})
     box = support.box(names) if support else None
     ranges: list[Range] = box or [(None, None)] * len(names)
     if support and any(None in ends for ends in ranges):

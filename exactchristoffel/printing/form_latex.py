@@ -9,7 +9,7 @@ import sympy
 from ..algebra.forms import Form, Name, Other, Powers, Product, SquaredNorm, Sum, Terms, sole_factor
 from ..algebra.names import Names
 from .conditions import Chain, chains, is_inequality
-from .latex import LONGEST_UNBROKEN, expression_latex, fits, number_latex, term_latex, width
+from .latex import LONGEST_UNBROKEN, expression_latex, fits, name_latex, number_latex, term_latex, width
 from .structure import form_of
 from .text import signed, terms_of, with_signs
 
@@ -51,7 +51,7 @@ class LatexWriter:
             case Terms():
                 return signed(terms_of(form), lambda term: term_latex(term, self.names))
             case Name():
-                return [self.names[form.name]]
+                return [name_latex(form.name, self.names)]
             case SquaredNorm():
                 return [NORM + "^{2}"] if form.variables == self.vector else self.parts(form.terms())
             case Other():

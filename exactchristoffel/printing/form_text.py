@@ -7,7 +7,7 @@ from flint import fmpq
 
 from ..algebra.forms import Form, Name, Other, Powers, Product, SquaredNorm, Sum, Terms, sole_factor
 from .structure import form_of
-from .text import LongNumberPrinter, plain_name, signed, term_text, terms_of, with_signs
+from .text import LongNumberPrinter, name_text, signed, term_text, terms_of, with_signs
 
 _LONGEST_PART = 60
 
@@ -107,7 +107,7 @@ def form_text(form: Form, names: Mapping[str, str] | None = None) -> list[str]:
         case Terms():
             return signed(terms_of(form), lambda term: term_text(term, names))
         case Name():
-            return [names[form.name] if names else plain_name(form.name)]
+            return [name_text(form.name, names)]
         case SquaredNorm():
             return form_text(form.terms(), names)
         case Other(sympy.Tuple() as items):

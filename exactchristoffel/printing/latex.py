@@ -10,6 +10,7 @@ import sympy
 from flint import fmpq
 from sympy.printing.latex import LatexPrinter
 
+from ..algebra.names import INVERSE_PI, PI, ROOT
 from .text import Term
 
 _GREEK_NAMES = (
@@ -88,13 +89,24 @@ def _as_typed(name: str) -> str:
     return f"{head}_{{{index}}}" if index else head
 
 
-def latex_names(names: Iterable[str]) -> dict[str, str]:
+def name_latex(name: str, names: Mapping[str, str]) -> str:
+    """Return the LaTeX of a constant, or that which `names` has for any other name."""
+    if name.startswith(ROOT):
+        return rf"\sqrt{{{name.removeprefix(ROOT)}}}"
+    if name == INVERSE_PI:
+        return r"(1/\pi)"
+    return r"\pi" if name == PI else names[name]
+
+
+def latex_names(names: Iterable[str], *, beside_pi: bool = False) -> dict[str, str]:
     """Return the LaTeX for each name: x1 becomes x_{1}, and alpha a Greek letter.
 
-    Names that would look alike are spelt out instead.
+    Names that would look alike are spelt out instead, and so is pi if it stands `beside_pi`, the constant.
     """
     typed = {name: _as_typed(name) for name in names}
     counts = Counter(typed.values())
+    if beside_pi:
+        counts[r"\pi"] += 1
     return {
         name: text if counts[text] == 1 else rf"\mathtt{{{_escaped(name)}}}" for name, text in typed.items()
     }
@@ -114,7 +126,10 @@ class _Printer(LatexPrinter):
 def expression_latex(expr: sympy.Basic, names: Mapping[str, str] | None = None) -> str:
     """Return a sympy expression in LaTeX, with its symbols as in `names`, or else as `latex_names` has them."""
     symbols = sorted(expr.atoms(sympy.Symbol), key=str)
-    names = {**latex_names(symbol.name for symbol in symbols), **(names or {})}
+    names = {
+        **latex_names((symbol.name for symbol in symbols), beside_pi=expr.has(sympy.pi)),
+        **(names or {}),
+    }
     return str(_Printer({"symbol_names": {symbol: names[symbol.name] for symbol in symbols}}).doprint(expr))
 
 
@@ -147,7 +162,9 @@ def number_latex(value: fmpq) -> str:
 
 
 def term_latex(term: Term, names: Mapping[str, str]) -> str:
-    factors = [names[name] + (f"^{{{power}}}" if power > 1 else "") for name, power in term.powers]
+    factors = [
+        name_latex(name, names) + (f"^{{{power}}}" if power > 1 else "") for name, power in term.powers
+    ]
     if term.coefficient != 1 or not factors:
         factors.insert(0, number_latex(term.coefficient))
     text = " ".join(factors)

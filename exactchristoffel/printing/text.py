@@ -9,7 +9,7 @@ from flint import fmpq
 from sympy.printing.str import StrPrinter
 
 from ..algebra.forms import Terms
-from ..algebra.names import Names, is_name
+from ..algebra.names import Names, constant_text, is_constant, is_name
 from ..algebra.polynomial import Exponent, Poly
 
 
@@ -82,13 +82,19 @@ def signed(terms: Sequence[Term], write: Callable[[Term], str]) -> list[str]:
 @lru_cache(maxsize=2**14)
 def plain_name(name: str) -> str:
     """Return a name as it is, or in quotes if the parser would not read it as one name."""
+    if is_constant(name):
+        return constant_text(name)
     return name if is_name(name) else repr(name)
+
+
+def name_text(name: str, names: Mapping[str, str] | None) -> str:
+    """Return the text that `names` has for a name, or else its plain one."""
+    return names[name] if names and name in names else plain_name(name)
 
 
 def term_text(term: Term, names: Mapping[str, str] | None = None, power_sign: str = "^") -> str:
     factors = [
-        (names[name] if names else plain_name(name)) + (f"{power_sign}{power}" if power > 1 else "")
-        for name, power in term.powers
+        name_text(name, names) + (f"{power_sign}{power}" if power > 1 else "") for name, power in term.powers
     ]
     return "*".join(factors if term.coefficient == 1 and factors else [str(term.coefficient), *factors])
 

@@ -2,16 +2,20 @@
 
 Each radical or root is a new variable with an equation that it satisfies. Reducing by these equations is
 exact whether or not they are minimal, so no numerical test ever picks a factor or a root.
+
+π and the square roots of rationals keep the names that they have in moments, so that the two can cancel.
 """
 
 from collections.abc import Collection
+from contextlib import suppress
 from itertools import product as choices
 from math import prod
 
 import sympy
 from flint import fmpq, fmpq_mat, fmpz_poly
 
-from ..algebra.names import Symbols
+from ..algebra.constants import reciprocal, reduced, roots_in, square_root
+from ..algebra.names import ROOT, Symbols
 from ..algebra.polynomial import ONE, Poly, Scalar
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
@@ -39,7 +43,7 @@ class Extension:
 
     @property
     def has_numbers(self) -> bool:
-        """Say whether an irrational number has been read."""
+        """Say whether a number other than π and the square roots of rationals has been read."""
         return bool(self._numbers)
 
     def read(self, expr: sympy.Expr, what: str) -> Scalar:
@@ -51,14 +55,21 @@ class Extension:
     def _polynomial(self, expr: sympy.Expr, what: str) -> Poly:
         number, rest = self._split(read_quotient(self._abstracted(expr, what), what, None))
         numerator, denominator = rest.expanded(what)
-        if denominator.degrees:
+        inverse = reciprocal(denominator)
+        if inverse is None:
             raise ChristoffelError(f"{what} must be a polynomial in its symbols, not {expression_text(expr)}")
-        return self._reduced(numerator * number)
+        return self._reduced(numerator * number * inverse)
 
     def _abstracted(self, expr: sympy.Expr, what: str) -> sympy.Expr:
         """Return the expression with a variable in place of each irrational number."""
         if isinstance(expr, sympy.AlgebraicNumber):
             return self._abstracted(expr.as_expr(), what)
+        if expr == sympy.pi:
+            return expr
+        if expr.is_Pow and expr.base.is_Rational and expr.exp.is_Rational and expr.exp.q == 2:
+            with suppress(ChristoffelError):  # Unless the number is negative, or too long to factor.
+                square_root(fmpq(expr.base.p, expr.base.q))
+                return expr
         if expr.is_Pow and expr.exp.is_Rational and expr.exp.q > 1 and not expr.free_symbols:
             check_limit("degree", expr.exp.q, what)
             equation = [-self._polynomial(expr.base, what), *[0] * (expr.exp.q - 1), 1]
@@ -71,7 +82,7 @@ class Extension:
                 if isinstance(expr, sympy.sin):
                     turns -= sympy.Rational(1, 4)  # A sine is the cosine of a quarter turn less.
                 return self._variable(expr, _cosine_equation(turns.q, what))
-        if expr in (sympy.pi, sympy.E):
+        if expr == sympy.E:
             return self._variable(expr, [])
         if expr.is_Add or expr.is_Mul or (expr.is_Pow and expr.exp.is_Integer):
             return expr.func(*(self._abstracted(arg, what) for arg in expr.args))
@@ -83,7 +94,7 @@ class Extension:
         )
 
     def _variable(self, number: sympy.Expr, coefficients: list[Scalar]) -> sympy.Symbol:
-        """Return the variable for a number, given the coefficients of its equation. π and e have none."""
+        """Return the variable for a number, given the coefficients of its equation. The number e has none."""
         if number not in self._numbers:
             # Later numbers sort first, so the leading term of an equation is the power of its own number.
             name = f"\0{10**9 - 1 - len(self._numbers)}"
@@ -94,10 +105,17 @@ class Extension:
 
     def _reduced(self, poly: Poly) -> Poly:
         """Return the remainder of a polynomial modulo the equations of the numbers."""
+        for name in roots_in(
+            poly
+        ):  # The equations of later numbers may hold this root, so its own goes first.
+            self._equations = {
+                name: Poly.variable(name) ** 2 - int(name.removeprefix(ROOT)),
+                **self._equations,
+            }
         for name, equation in reversed(self._equations.items()):
             if poly.degrees.get(name, 0) >= equation.degrees[name]:
                 poly %= equation
-        return poly
+        return reduced(poly)
 
     def _reciprocal(self, number: Poly) -> Poly | None:
         """Return 1/number, by solving number * y = 1 for the coefficients of y.

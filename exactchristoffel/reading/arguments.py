@@ -5,14 +5,30 @@ from collections.abc import Collection
 
 import sympy
 
-from ..algebra.names import NAME, Names, fresh, is_name
+from ..algebra.names import NAME, PI_WORDS, Names, fresh, is_name
 from ..algebra.polynomial import Poly, Scalar
+from ..algebra.quotient import Quotient
 from ..algebra.roots import Point
 from ..errors import ChristoffelError, context, shorten
 from .algebraic import Extension
-from .expressions import read_number, read_polynomial
+from .expressions import read_number, read_polynomial, read_quotient
 from .names import in_order
 from .numbers import is_number
+
+
+def holds_constants(value: object, declared: Collection[str]) -> bool:
+    """Decide whether text or a sympy expression names π or a root, and so is more than a plain number."""
+    if isinstance(value, str):
+        return any(word in (*PI_WORDS, "sqrt") and word not in declared for word in re.findall(NAME, value))
+    return isinstance(value, sympy.Expr) and value.has(sympy.pi, sympy.Pow) and not value.free_symbols
+
+
+def read_level(value: object, taken: Collection[str]) -> tuple[Quotient, sympy.Symbol | None]:
+    """Read a level, which is a number in π and square roots or a new symbol. Return the Symbol too."""
+    if holds_constants(value, taken):
+        return read_quotient(value, "the level", ()).cancelled(), None
+    level, symbol = number_or_symbol(value, "the level", taken)
+    return Quotient.of(level), symbol
 
 
 def read_point(point: object, names: Names) -> Point:
@@ -29,11 +45,12 @@ def read_general_point(point: object, names: Names, field: Extension) -> dict[st
     A polynomial is a sympy expression in any Symbols, or text in the declared names.
     """
     declared = set(field.symbols)
+    words = {*declared, *PI_WORDS, "sqrt"}
 
     def entry(value: object, what: str) -> Scalar:
         if isinstance(value, sympy.Expr) and not value.is_Number:
             return field.read(value, what)
-        if isinstance(value, str) and not is_number(value) and declared.intersection(re.findall(NAME, value)):
+        if isinstance(value, str) and not is_number(value) and words.intersection(re.findall(NAME, value)):
             return read_polynomial(value, what, declared).scalar()
         hint = ""
         if isinstance(value, str) and is_name(value):
@@ -54,6 +71,8 @@ def new_names(count: int, letters: str, taken: Collection[str]) -> Names:
 
 def read_epsilon(value: object, taken: Collection[str]) -> tuple[Scalar, sympy.Symbol | None]:
     """Read the side ε of a box, which is a number at least 0 or a new symbol. None asks for a symbol."""
+    if holds_constants(value, taken):
+        raise ChristoffelError(f"epsilon must be a rational number or a symbol, not {shorten(str(value))}")
     given = fresh("epsilon", taken) if value is None else value
     side, symbol = number_or_symbol(given, "epsilon", taken, measured=False)
     if not isinstance(side, Poly) and side < 0:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection
+from typing import Any
 
 import sympy
 from flint import fmpq
 
 from ..algebra.constants import reciprocal, reduced, square_root
-from ..algebra.names import Names, is_constant
+from ..algebra.names import NAME, PI_WORDS, Names, Symbols, is_constant
 from ..algebra.polynomial import ONE, Exponent, Poly, check_product_size, product
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, context, shorten
@@ -45,7 +47,8 @@ def whole_exponent(base: Poly, exponent: Poly, node: Node) -> int:
     """Return the exponent of a power that a user typed, within the limits."""
     if exponent.degrees or exponent.constant.q != 1:
         raise ChristoffelError(
-            f"the term {node} is not handled: an exponent must be a whole number, except in the square root of a rational"
+            f"the term {node} is not handled: an exponent must be a whole number, "
+            "except in the square root of a rational"
         )
     power = int(exponent.constant.p)
     if power < 0 and not base:
@@ -85,6 +88,15 @@ def _evaluate(node: Node) -> Quotient:
 def read_quotient(value: object, what: str, known: Collection[str] | None) -> Quotient:
     """Read a rational function from text, a sympy object or a number."""
     return _evaluate(parse(value, what, known))
+
+
+def read_beside(value: Any, declared: Symbols) -> Any:
+    """Return text as a sympy expression if a declared name `pi` changes its meaning, and anything else as it is."""
+    if not isinstance(value, str) or PI_WORDS.isdisjoint(declared):
+        return value
+    words = set(re.findall(NAME, value)) - {*PI_WORDS, "sqrt"}
+    symbols = {**{word: sympy.Symbol(word) for word in words}, **declared}
+    return read_quotient(value, "the expression", symbols).as_expr(symbols)
 
 
 def read_polynomial(value: object, what: str, known: Collection[str] | None) -> Poly:

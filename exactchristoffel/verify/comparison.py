@@ -12,11 +12,12 @@ import sympy
 from flint import fmpq
 
 from ..algebra.names import Symbols
-from ..algebra.numbers import to_sympy
+from ..algebra.polynomial import Poly
 from ..algebra.quotient import Quotient
-from ..functions.function import ChristoffelFunction, check_comparable, quotient_of, variant_of
+from ..functions.function import ChristoffelFunction, comparable, quotient_of, variant_of
 from ..measures.measure import Measure, source_of, symbols_of
 from ..measures.views import mean_and_variance
+from ..reading.expressions import read_beside
 from ..reading.names import check_one_symbol_per_name, lookup
 from ..reading.types import Expression
 from .verdict import Counterexample, Verdict
@@ -43,7 +44,7 @@ class Side(NamedTuple):
             if isinstance(value, sympy.Basic)
             else {}
         )
-        return Side(quotient, {name: given.get(name, sympy.Symbol(name)) for name in quotient.names})
+        return Side(quotient, {name: given.get(name, sympy.Symbol(name)) for name in quotient.unknowns})
 
     def as_expr(self) -> sympy.Expr:
         return self.quotient.as_expr(self.symbols)
@@ -51,6 +52,7 @@ class Side(NamedTuple):
 
 def checked_claim(claim: FunctionLike, known: Symbols) -> FunctionLike:
     """Return a claim, or refuse it if it holds an unknown name: a misspelling is no refutation."""
+    claim = read_beside(claim, known)
     symbols = (
         symbols_of(claim.measure) if isinstance(claim, ChristoffelFunction) else Side.read(claim).symbols
     )
@@ -72,7 +74,15 @@ def counterexample(left: Side, right: Side, point: Mapping[str, fmpq]) -> Counte
     """Return the values of two sides at a point, in sympy."""
     symbols = {**right.symbols, **left.symbols}
     values = (side.quotient.subs(point).cancelled().as_expr(symbols) for side in (left, right))
-    return Counterexample({symbols[name]: to_sympy(value) for name, value in point.items()}, *values)
+    return Counterexample(
+        {symbols[name]: Poly.of(value).as_expr({}) for name, value in point.items()}, *values
+    )
+
+
+def exceeds_at(left: Side, right: Side, point: Mapping[str, fmpq]) -> bool | None:
+    """Decide whether the left side is larger at a point. None means that a side has a pole there."""
+    first, second = left.quotient.subs(point), right.quotient.subs(point)
+    return first.exceeds(second) if first.is_defined and second.is_defined else None
 
 
 def gap_between(left: Side, right: Side) -> Quotient:
@@ -133,7 +143,7 @@ def equal(left: FunctionLike, right: FunctionLike) -> Verdict:
     >>> ec.verify.equal(ec.christoffel(ec.legendre("x"), 1), "1 + 2*x^2").counterexample
     Counterexample(point={x: 1}, left=4, right=3)
     """
-    check_comparable(left, right)
+    left, right = comparable(left, right)
     statement, first, second = "The two are equal", Side.read(left), Side.read(right)
     example = difference(first, second)
     if example is not None:

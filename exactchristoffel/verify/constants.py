@@ -11,12 +11,13 @@ from typing import Any
 import sympy
 from flint import arb, fmpq, fmpq_mat
 
+from ..algebra.constants import constants_in
 from ..algebra.enclosure import enclosure
 from ..algebra.numbers import exceeds, to_sympy
 from ..algebra.polynomial import ONE, Poly
 from ..algebra.precision import working_precision
 from ..errors import ChristoffelError, LimitError, shorten
-from ..geometry.cells import Cell, curves, extent
+from ..geometry.cells import Cell, curves, extent, polynomials
 from ..geometry.distances import complement, squared_diameter, squared_distance, vertices
 from ..geometry.ellipsoids import Ellipsoid, unit_ball_volume
 from ..geometry.piecewise import Piece, Pieces, integral, overlay
@@ -76,7 +77,9 @@ class Setting:
     def pieces(self) -> Pieces | None:
         """The pieces on which the density is a nonzero polynomial, or None if it is not given so."""
         pieces = self.source.pieces(self.names)
-        if pieces is None:
+        if pieces is None or constants_in(
+            poly for cell, value in pieces for poly in (value, *polynomials(cell))
+        ):
             return None
         return [piece for piece in pieces if piece.value]
 
@@ -85,7 +88,10 @@ class Setting:
         support = support_of(self.source, self.names)
         if support is None or atoms_of(self.source, self.names) is not None:
             raise _UnknownError
-        return support.cells()
+        cells = support.cells()
+        if constants_in(wall for cell in cells for wall in polynomials(cell)):
+            raise _UnknownError
+        return cells
 
     @cached_property
     def ball(self) -> tuple[sympy.Expr, sympy.Expr] | None:

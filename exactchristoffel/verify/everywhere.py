@@ -12,14 +12,14 @@ from itertools import product as choices
 
 from flint import fmpq
 
-from ..algebra.polynomial import Poly
+from ..algebra.constants import exact_sign, is_number, reduced
 from ..algebra.roots import Point
 from ..errors import ChristoffelError, LimitError
 from ..functions.function import ChristoffelFunction, variant_of
 from ..geometry.cells import SPACE, interval
-from ..integration.signs.polynomials import signs_on
+from ..integration.signs.irrational import true_signs_on
 from ..measures.measure import Measure, source_of
-from .comparison import Side, counterexample, gap_between, near_mean
+from .comparison import Side, counterexample, exceeds_at, gap_between, near_mean
 from .semidefinite import EVERYWHERE
 from .verdict import Verdict
 
@@ -78,10 +78,9 @@ def exceeding_point(left: object, right: object, hint: Point | None = None) -> V
     names = [name for name in {**sides[0].symbols, **sides[1].symbols} if name not in values]
     for candidate in _candidates(names, measures, hint):
         point = {name: abs(x) if name in epsilons else x for name, x in candidate.items()} | values
-        with suppress(ZeroDivisionError):
-            if sides[0].quotient(point) > sides[1].quotient(point):
-                method = "The left side is larger at a point."
-                return Verdict(EVERYWHERE, False, method, counterexample=counterexample(*sides, point))
+        if exceeds_at(*sides, point):
+            method = "The left side is larger at a point."
+            return Verdict(EVERYWHERE, False, method, counterexample=counterexample(*sides, point))
     return None
 
 
@@ -92,7 +91,8 @@ def by_sign(left: object, right: object) -> Verdict | None:
     with suppress(LimitError):
         gap = gap_between(first, second)
         top, bottom = gap.expanded("the difference")
-        signs, settled = signs_on(top * bottom, domain) if top != Poly.of(0) else ({}, True)
+        signed = top * exact_sign(bottom) if is_number(bottom) else reduced(top * bottom)
+        signs, settled = true_signs_on(signed, domain) if signed else ({}, True)
         if -1 in signs:
             return exceeding_point(left, right, signs[-1])
         if settled:

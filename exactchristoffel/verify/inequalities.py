@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..functions.basis import Basis
 from ..functions.build import christoffel
-from ..functions.function import ChristoffelFunction, check_comparable, variant_of
+from ..functions.function import ChristoffelFunction, comparable, variant_of
 from ..functions.polynomial import ChristoffelPolynomial
 from ..functions.variant import Variant
 from ..graphs.junction_tree import braces
@@ -35,7 +35,7 @@ def at_most(left: FunctionLike, right: FunctionLike, *, on: Measure | None = Non
     >>> ec.verify.at_most(ec.christoffel(mu, 2), 9).holds, ec.verify.at_most(ec.christoffel(mu, 2), 9, on=mu).holds
     (False, True)
     """
-    check_comparable(left, right)
+    left, right = comparable(left, right)
     if on is not None:
         return at_most_on(left, right, on)
     for route in (semidefinite, along_the_tree, exceeding_point, by_sign):

@@ -13,6 +13,7 @@ from functools import cached_property
 from itertools import islice
 
 from .. import linalg
+from ..algebra.constants import is_number
 from ..algebra.polynomial import Poly
 from ..algebra.quotient import Quotient
 from ..algebra.roots import Point
@@ -25,7 +26,7 @@ from ..measures.patches import Patch
 from ..measures.source import Source
 from ..measures.weights import within_budget
 from ..reading.names import lookup
-from .comparison import FunctionLike, Side, checked_claim, counterexample, gap_between
+from .comparison import FunctionLike, Side, checked_claim, counterexample, exceeds_at, gap_between
 from .everywhere import epsilons_of, simple_values
 from .semidefinite import along_the_tree, semidefinite
 from .verdict import Verdict
@@ -51,13 +52,11 @@ class _Search:
 
     def _exceeds(self, point: Point) -> bool | None:
         """Say whether the left side is larger at a point. None means that a side has a pole there."""
-        with suppress(ZeroDivisionError):
-            return bool(self.left.quotient(point) > self.right.quotient(point))
-        return None
+        return exceeds_at(self.left, self.right, point)
 
     def _on_patch(self, patch: Patch) -> tuple[Point | None, bool]:
         if not patch.variables:
-            atom = {name: Poly.of(image).constant for name, image in patch.images.items()}
+            atom = {name: Poly.of(image).scalar() for name, image in patch.images.items()}
             exceeds = self._exceeds(atom)
             return (atom, False) if exceeds else (None, exceeds is not None)
         # A few values may refute what is far too large to multiply out.
@@ -114,7 +113,7 @@ class _Claim:
         self.parameters = [name for name in self.symbols if name not in variables]
         self.statement = "The left side is at most the right on the support"
         for given, side in ((left, self.left), (right, self.right)):
-            divides = any(power < 0 and poly.degrees for poly, power in side.quotient.powers)
+            divides = any(power < 0 and not is_number(poly) for poly, power in side.quotient.powers)
             if divides and not isinstance(given, ChristoffelFunction):
                 self.statement += ", wherever both are defined"
                 break

@@ -6,7 +6,7 @@ from typing import Literal
 
 from flint import fmpq
 
-from ..algebra.numbers import sign
+from ..algebra.constants import exact_sign, reduced
 from ..algebra.polynomial import Poly, Scalar
 from ..algebra.roots import Point
 from ..geometry.sets import NestedSet
@@ -24,10 +24,10 @@ def _side(support: NestedSet, path: Mapping[str, Scalar], *, far: bool = False) 
     """
 
     def wall_sign(wall: Poly) -> int:
-        terms = wall.subs(path).terms(("t",))
+        terms = reduced(wall.subs(path)).collect(("t",))
         if not terms:
             return 0
-        return sign(terms[max(terms) if far else min(terms)])
+        return exact_sign(terms[max(terms) if far else min(terms)])
 
     return int(
         support.fold(wall_sign, lambda signs: min(signs, default=1), lambda signs: max(signs, default=-1))

@@ -13,7 +13,8 @@ import sympy
 from flint import fmpq, fmpq_mat
 
 from .. import linalg
-from ..algebra.polynomial import Scalar, without_common_factor
+from ..algebra.constants import reduced
+from ..algebra.polynomial import Poly, Scalar, without_common_factor
 from ..algebra.quotient import Quotient
 from ..functions.function import ChristoffelFunction, variant_of
 from ..graphs.junction_tree import braces
@@ -66,7 +67,10 @@ def _is_idempotent(gap: Rows, denominator: Scalar, gram: Gram) -> bool:
         # If the identity holds, M P is a projection whose entries are short in lowest terms.
         (scale, *entries), _ = without_common_factor([scale, *chain(*projection)])
         projection = [entries[start : start + len(gap)] for start in range(0, len(entries), len(gap))]
-    return times(gap, projection) == _scaled(gap, scale)
+    left, right = times(gap, projection), _scaled(gap, scale)
+    if left == right:
+        return True
+    return not any(reduced(Poly.of(a - b)) for a, b in zip(chain(*left), chain(*right)))
 
 
 def _scaled(rows: Rows, factor: Scalar) -> list[list[Scalar]]:

@@ -90,7 +90,7 @@ def test_version_1_files_open():
         (lambda text: text[: len(text) // 2], "truncated"),
         (lambda text: "[" * 100_000, "not JSON"),
         (lambda text: "[]", "not written by"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2.*upgrade"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "version 3.*upgrade"),
         (lambda text: text.replace('"1/3"', '"1/4"'), "checksum"),
         (
             resigned(lambda content: content["coefficients"][0].update(denominator="7")),

@@ -10,7 +10,12 @@ from .writing import content_of
 
 __all__ = ["load", "save"]
 
-VERSION = 1
+VERSION = 2
+
+
+def _version_for(content: object) -> int:
+    """Return the oldest version that can hold the content. Only version 2 has polynomials with constants."""
+    return VERSION if '"constants": [' in json.dumps(content) else 1
 
 
 def _checksum(content: object) -> str:
@@ -31,7 +36,7 @@ def save(value: Saved, path: FilePath) -> None:
     content = content_of(value)
     whole = {
         "format": "exactchristoffel",
-        "version": VERSION,
+        "version": _version_for(content),
         "sha256": _checksum(content),
         "content": content,
     }
@@ -57,10 +62,10 @@ def load(path: FilePath) -> Saved:
             raise ChristoffelError(f"the file is truncated or is not JSON: {error}") from None
         if not isinstance(whole, dict) or whole.get("format") != "exactchristoffel":
             raise ChristoffelError("the file was not written by ec.save")
-        if whole.get("version") != VERSION:
+        if whole.get("version") not in (1, VERSION):
             raise ChristoffelError(
                 f"the file has format version {shorten(repr(whole.get('version')))}, and this release reads "
-                f"version {VERSION}. For a newer file, upgrade exactchristoffel"
+                f"versions 1 and {VERSION}. For a newer file, upgrade exactchristoffel"
             )
         if whole.get("sha256") != _checksum(whole.get("content")):
             raise ChristoffelError(

@@ -3,14 +3,18 @@
 Numbers are written as text, so that they stay exact and may have any length.
 """
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
 import sympy
+from flint import fmpz
 
-from ...algebra.names import Names, check_distinct
+from ...algebra.constants import constants_in
+from ...algebra.names import INVERSE_PI, PI, ROOT, Names, check_distinct, constant_text
 from ...algebra.polynomial import ONE, Exponent, Poly, Scalar
-from ...errors import ChristoffelError
+from ...algebra.quotient import Quotient
+from ...errors import ChristoffelError, shorten
 from ...geometry.cells import SPACE, cell_where, polynomials
 from ...geometry.piecewise import Piece, Pieces
 from ...integration.factoring import Factored
@@ -39,7 +43,22 @@ def write_scalar(value: Scalar) -> Any:
     """Write a number as text, and a polynomial as its names and its terms."""
     if not isinstance(value, Poly) or not value.degrees:
         return str(value.constant if isinstance(value, Poly) else value)
-    return {"names": list(value.degrees), "terms": write_terms(value.terms(tuple(value.degrees)))}
+    constants = constants_in([value])
+    names = [name for name in value.degrees if name not in constants]
+    data: dict[str, Any] = {"names": names}
+    if constants:
+        data["constants"] = list(map(constant_text, constants))
+    return data | {"terms": write_terms(value.terms((*names, *constants)))}
+
+
+def _read_constant(text: str) -> str:
+    for name in (PI, INVERSE_PI):
+        if text == constant_text(name):
+            return name
+    root = re.fullmatch(r"sqrt\(([1-9][0-9]*)\)", text)
+    if root is None or not fmpz(root[1]).is_probable_prime():
+        raise ChristoffelError(f"the constant {shorten(text)!r} is neither pi nor the square root of a prime")
+    return ROOT + root[1]
 
 
 def read_scalar(data: Any, known: Collection[str]) -> Scalar:
@@ -48,7 +67,9 @@ def read_scalar(data: Any, known: Collection[str]) -> Scalar:
         with limits(digits=max(len(data), limit("digits"))):  # What was saved must open again.
             return rational(data, "a number")
     check_distinct(data["names"], "a polynomial")
+    check_distinct(data.get("constants", ()), "a polynomial")
     names = [lookup(name, known, "name in a polynomial") for name in data["names"]]
+    names += map(_read_constant, data.get("constants", ()))
     return Poly.from_terms(names, read_terms(data["terms"], len(names), ()))
 
 
@@ -71,8 +92,19 @@ def write_value(value: Scalar | None, symbol: sympy.Symbol | None) -> Any:
     return None if value is None else str(value)
 
 
+def write_level(level: Quotient, expr: sympy.Expr) -> Any:
+    """Write a level as a value or, if it holds constants, as a numerator and a denominator."""
+    top, bottom = level.expanded("the level")
+    if level.constants:
+        return [write_scalar(top), write_scalar(bottom)]
+    return write_value(top.scalar(), expr if expr.is_Symbol else None)
+
+
 def read_value(data: Any) -> Any:
     """Read ε or a level as a number or a symbol."""
+    if isinstance(data, list):
+        top, bottom = data
+        return Quotient.value(read_scalar(top, ()), read_scalar(bottom, ()), {})
     return read_scalar(data, ()) if isinstance(data, str) else read_symbol(data)
 
 

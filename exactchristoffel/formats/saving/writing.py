@@ -14,6 +14,7 @@ from ...measures.measure import Measure, source_of
 from ...measures.source import Source
 from .encoding import (
     write_density,
+    write_level,
     write_scalar,
     write_symbol,
     write_terms,
@@ -58,7 +59,7 @@ def content_of(value: object) -> dict[str, Any]:
     if isinstance(value, SublevelSet):
         return content_of(value.function) | {
             "object": "sublevel set",
-            "level": write_value(level_of(value), value.level if value.level.is_Symbol else None),
+            "level": write_level(level_of(value), value.level),
         }
     if isinstance(value, MomentMatrix):
         measure = _write_measure(value.measure, [polynomial_of(value)], (ONE, ONE))

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import sympy
 
 from ...algebra.collecting import Pull, closed_form, collected, tidy
+from ...algebra.constants import exact_sign, is_number
 from ...algebra.copies import Originals
-from ...algebra.forms import Product, form_expr
-from ...algebra.names import Names
-from ...algebra.polynomial import Poly, Scalar, monomial
+from ...algebra.forms import Form, Product, Terms, form_expr
+from ...algebra.names import PI, PI_WORDS, Names
+from ...algebra.polynomial import Poly, monomial
 from ...algebra.quotient import Quotient
 from ...errors import ChristoffelError, shorten
 from ...graphs.junction_tree import braces
@@ -48,7 +49,7 @@ class Formula:
     """A function or, if there is a level, its sublevel set, as the writers of text and LaTeX see it."""
 
     variant: Variant
-    level: Scalar | None = None
+    level: Quotient | None = None
     form: str = "collected"
 
     @property
@@ -67,7 +68,23 @@ class Formula:
     @property
     def arguments(self) -> Names:
         """The variables, then epsilon, then the parameters, then the level, as far as they are symbols."""
-        return (*self.variables, *self.variant.unknowns, *Poly.of(self.level or 0).degrees)
+        return (*self.variables, *self.variant.unknowns, *(self.level or Quotient()).unknowns)
+
+    @property
+    def constants(self) -> list[str]:
+        """The names of π and of the square roots that the formula may hold."""
+        return sorted({*self.variant.constants, *(self.level or Quotient()).constants})
+
+    @property
+    def pi_is_ambiguous(self) -> bool:
+        """Whether the formula holds both the constant π and a symbol that is named like it."""
+        return not PI_WORDS.isdisjoint(self.arguments) and PI in self.constants
+
+    def level_form(self) -> Form:
+        assert self.level is not None
+        if self.level.constants:
+            return closed_form(self.level.powers, factoriser_for(self.variant.measure))
+        return Terms(self.level.expanded("the level")[0])
 
     @property
     def letter(self) -> str:
@@ -140,6 +157,8 @@ class Formula:
         """Return the numerator and the denominator of what multiplies the factors."""
         factoriser = factoriser_for(self.variant.measure)
         top, bottom = self.variant.scale.expanded("the constant factor")
+        if is_number(bottom) and exact_sign(bottom) < 0:
+            top, bottom = -top, -bottom
         return closed_form([(top, 1)], factoriser), closed_form([(bottom, 1)], factoriser)
 
     def positive_scale(self) -> tuple[Poly, Poly]:
@@ -153,6 +172,7 @@ class Formula:
 
     def sides(self) -> tuple[Quotient, Quotient]:
         """Return two products of polynomials for which the sublevel set is left ≤ right."""
+        assert self.level is not None
         return inequality_sides(self.variant, self.level)
 
     def title(self) -> str:
@@ -199,7 +219,12 @@ class Formula:
             lines.append(
                 f"Valid for the values of {', '.join(map(plain_name, self.parameters))} that give a measure."
             )
-            conditions = [text for text in map(polynomial_text, variant.source.conditions) if len(text) < 200]
+            conditions = [
+                f"{text} {sign} 0"
+                for sign, polys in ((">", variant.source.conditions), (">=", variant.source.weak_conditions))
+                for text in sorted(map(polynomial_text, polys))
+                if len(text) < 200
+            ]
             if conditions:
-                lines.append(f"These satisfy {' > 0, '.join(sorted(conditions))} > 0.")
+                lines.append(f"These satisfy {', '.join(conditions)}.")
         return lines

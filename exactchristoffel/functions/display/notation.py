@@ -70,7 +70,7 @@ class Notation:
     def __init__(self, formula: Formula, name: str | None = None, line: float = _NOTEBOOK_LINE) -> None:
         self.line = line
         self.formula, self.variant = formula, formula.variant
-        self.names = latex_names(formula.arguments)
+        self.names = latex_names(formula.arguments, beside_pi=formula.pi_is_ambiguous)
         self.name = name
         self.side = r"\varepsilon"
         if self.side in self.names.values():
@@ -204,7 +204,7 @@ class Notation:
             if len(variables) > 1
             else rf"{point} \in \mathbb{{R}}"
         )
-        level = " ".join(self.sum(self.formula.level))
+        level = " ".join(LatexWriter(self.names, self.line).parts(self.formula.level_form()))
         return Equation(
             self.name or (r"\mathcal{S}" if "S" in self.names else "S"),
             [rf"\bigl\{{{member} :", self.head(), rf"\le {level}\bigr\}}"],

@@ -6,12 +6,13 @@ from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from ... import linalg
 from ...algebra.names import Names
 from ...algebra.numbers import exceeds
 from ...algebra.precision import working_precision
+from ...algebra.quotient import Quotient
 from ...errors import ChristoffelError
 from ...reading.containers import is_collection, sequence
 from ...reading.expressions import read_number
@@ -44,8 +45,17 @@ def to_float(ball: arb, *, logarithm: bool) -> float | None:
     return float(result.mid()) if result.is_finite() and result.rel_accuracy_bits() >= _BITS_WANTED else None
 
 
-def exact_float(value: fmpq, *, logarithm: bool) -> float:
-    """Return a rational or its logarithm as a float."""
+def exact_float(number: Quotient, *, logarithm: bool) -> float:
+    """Return an exact number or its logarithm as a float."""
+    number, precision = number.simplified(), _FIRST_PRECISION
+    # An irrational number is neither 0 nor 1, so a narrow ball fixes its digits and those of its logarithm.
+    while number.constants:
+        with working_precision(precision):
+            result = to_float(number.ball(), logarithm=logarithm)
+        if result is not None:
+            return result
+        precision *= 2
+    value = number({})
     with working_precision(_FIRST_PRECISION):
         if not logarithm:
             ball = arb(value)
@@ -66,7 +76,7 @@ def _combined(
         next(steps)
         return balls_of_polynomial(polynomial)
 
-    return np.asarray(variant.combine(counted, np.array(arb(variant.scale({})), dtype=object)))
+    return np.asarray(variant.combine(counted, np.array(variant.scale.ball(), dtype=object)))
 
 
 def _at_points(balls: BallEvaluator, variant: Variant, columns: Coordinates, count: int) -> np.ndarray:
@@ -88,7 +98,7 @@ def refine_until_certain(
     variant: Variant,
     columns: Coordinates,
     from_ball: Callable[[arb], Any],
-    from_exact: Callable[[fmpq], Any],
+    from_exact: Callable[[Quotient], Any],
     precision: int = _FIRST_PRECISION,
 ) -> list[Any]:
     """Return a result for each point. `from_ball` gives None for a ball that is too wide to tell.
@@ -105,7 +115,7 @@ def refine_until_certain(
                 for i, ball in zip(pending, _at_points(balls, variant, chosen, len(pending))):
                     results[i] = from_ball(ball)
                     if results[i] is None and ball.rel_accuracy_bits() > 2 * _BITS_WANTED:
-                        results[i] = from_exact(variant.at({name: c[i] for name, c in columns.items()})({}))
+                        results[i] = from_exact(variant.at({name: c[i] for name, c in columns.items()}))
             pending = [i for i in pending if results[i] is None]
             if pending:
                 precision *= 2
@@ -127,9 +137,15 @@ def certified(variant: Variant, points: object, *, logarithm: bool) -> np.ndarra
     return np.array(_floats(variant, columns, logarithm=logarithm), dtype=float).reshape(shape)
 
 
-def at_most(variant: Variant, level: fmpq, columns: Coordinates) -> list[bool]:
+def at_most(variant: Variant, level: Quotient, columns: Coordinates) -> list[bool]:
     """Return for each point whether the function is at most the level there."""
-    return refine_until_certain(variant, columns, partial(exceeds, level), lambda value: bool(value <= level))
+    level_ball = lru_cache(lambda _precision: level.ball())
+    return refine_until_certain(
+        variant,
+        columns,
+        lambda ball: exceeds(level_ball(ctx.prec), ball),
+        lambda value: not value.exceeds(level),
+    )
 
 
 def check_grid(shape: Sequence[int]) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import sympy
 
+from ...algebra.constants import reduced
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar
 from ...algebra.quotient import Quotient
@@ -67,7 +68,9 @@ class Stored(Source):
             if density.check(parameters) == Sign.UNDECIDED and not density.assumed:
                 raise UndecidedSignError("the density")
         tables = {
-            names: {exponent: Poly.of(moment).subs(values).scalar() for exponent, moment in table.items()}
+            names: {
+                exponent: reduced(Poly.of(moment).subs(values)).scalar() for exponent, moment in table.items()
+            }
             for names, table in self.tables.items()
         }
         for names, table in tables.items():

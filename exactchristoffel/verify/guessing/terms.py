@@ -12,6 +12,7 @@ from flint import fmpq, fmpz, nmod
 from ...algebra.polynomial import Exponent, Poly
 from ...algebra.quotient import Quotient
 from ...errors import ChristoffelError
+from ...reading.arguments import holds_constants
 from ...reading.expressions import read_number, read_quotient
 from ...reading.numbers import is_number
 
@@ -83,10 +84,15 @@ class Terms:
                 raise ChristoffelError(f"the values hold two different Symbols with the name {symbol.name}")
         if given:
             term = _read_factors(value, what)
-        elif isinstance(value, str) and not is_number(value):
+        elif holds_constants(value, ()) or (isinstance(value, str) and not is_number(value)):
             term = read_quotient(value, what, None)
         else:
             term = Quotient.of(read_number(value, what))
+        if term.constants:
+            raise ChristoffelError(
+                f"{what} holds pi or a square root, but a guess needs rational values. "
+                "Divide such a factor out, or write pi as a symbol"
+            )
         for name in term.names:
             self.symbols.setdefault(name, sympy.Symbol(name))
         self.exact.append(term)

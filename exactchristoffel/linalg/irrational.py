@@ -1,0 +1,46 @@
+"""Moment matrices whose entries hold π or square roots.
+
+The exact routes treat these constants as free parameters. What depends on their true values is here: the matrix
+in ball arithmetic, and the test that it is positive definite.
+"""
+
+from collections.abc import Iterator
+
+from flint import arb
+
+from ..algebra.constants import as_ball, exact_sign
+from ..algebra.polynomial import Exponent, Poly
+from ..algebra.precision import working_precision
+from .definiteness import definite_in_balls
+from .gram import Gram
+from .hankel import Packing
+from .parametric.orthogonal import orthogonal_vectors
+from .symmetry import parity_groups
+
+
+def ball_blocks(gram: Gram) -> Iterator[tuple[list[Exponent], list[list[arb]]]]:
+    """Yield the monomials and the rows of each parity class, in x - centre and at the working precision."""
+    table, mass = gram.centred(gram.table), as_ball(gram.mass)
+    balls = {exponent: as_ball(value) / mass for exponent, value in table.items()}
+    for members in parity_groups(gram.exponents, table):
+        yield members, Packing(members).rows(balls)
+
+
+def numeric_defect(gram: Gram) -> str | None:
+    """Return why a matrix without parameters is not positive definite, or None if it is."""
+    for bits_per_row in (4, 16, 64):
+        with working_precision(64 + bits_per_row * len(gram.exponents)):
+            answers = [definite_in_balls(rows) for _, rows in ball_blocks(gram)]
+        if False in answers:
+            return "indefinite"
+        if all(answers):
+            return None
+    # Balls never show that a pivot is zero, so the pivots are found exactly.
+    try:
+        for vector, _ in orthogonal_vectors(gram.rows(), Poly.of(gram.mass)):
+            sign = exact_sign(vector.norm_numerator * vector.norm_denominator)
+            if sign <= 0:
+                return "indefinite" if sign < 0 else "singular or indefinite"
+    except ZeroDivisionError:
+        return "singular or indefinite"
+    return None

@@ -1,0 +1,202 @@
+"""Measures whose moments hold π and square roots, against sympy's inverse of the moment matrix."""
+
+import json
+import math
+from functools import cache
+from pathlib import Path
+
+import pytest
+import sympy
+from sympy import Rational, pi, sqrt
+
+import exactchristoffel as ec
+
+x, y, a = sympy.symbols("x y a")
+
+
+@cache
+def half_disc(exponent):
+    i, j = exponent
+    if i % 2:
+        return 0
+    halves = [sympy.gamma(Rational(k, 2)) for k in (i + 1, j + 1, i + j + 2)]
+    return halves[0] * halves[1] / halves[2] / (i + j + 2)
+
+
+def tilted(exponent):
+    """The density 1 + sqrt(2) x + y/π on the unit square."""
+    i, j = map(sympy.Integer, exponent)
+    return 1 / ((i + 1) * (j + 1)) + sqrt(2) / ((i + 2) * (j + 1)) + 1 / (pi * (i + 1) * (j + 2))
+
+
+def rectangle(exponent):
+    """The rectangle [0, 1 + sqrt(2)] x [1, sqrt(3)]."""
+    i, j = exponent
+    return sympy.expand((1 + sqrt(2)) ** (i + 1) * (sqrt(3) ** (j + 1) - 1) / ((i + 1) * (j + 1)))
+
+
+MOMENTS = [half_disc, tilted, rectangle]
+POINT = (Rational(1, 3), Rational(1, 2))
+
+
+def by_definition(moment, n, point):
+    basis = [(i, j) for i in range(n + 1) for j in range(n + 1 - i)]
+    matrix = sympy.Matrix(
+        [[sympy.N(moment((i + k, j + m)) / moment((0, 0)), 90) for k, m in basis] for i, j in basis]
+    )
+    vector = sympy.Matrix([sympy.N(point[0] ** i * point[1] ** j, 90) for i, j in basis])
+    return (vector.T * matrix.LUsolve(vector))[0]
+
+
+def close(first, second):
+    return abs(sympy.N(first - second, 80)) < 1e-40
+
+
+def at(expr, point=POINT):
+    return expr.subs(dict(zip((x, y), point)))
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_exact_results_and_floats(moment):
+    mu = ec.from_moments("x y", moment)
+    Lambda, expected = ec.christoffel(mu, 2), by_definition(moment, 2, POINT)
+    assert Lambda.evaluate([POINT])[0] == pytest.approx(float(expected), rel=1e-15)
+    assert Lambda.grid([[POINT[0]], [POINT[1], 1]])[0, 0] == pytest.approx(float(expected), rel=1e-15)
+    matrix = ec.moment_matrix(mu, 2)
+    results = [
+        Lambda(POINT),
+        Lambda.as_expr(),
+        Lambda.expand(),
+        Lambda.as_expr("squares"),
+        Lambda.regularized().as_expr().subs("epsilon", 0),
+        sum(value * x**i * y**j for (i, j), value in Lambda.coefficients().items()),
+        sum(p**2 / norm for p, norm in matrix.orthogonal_polynomials()),
+        matrix.kernel(POINT),
+        ec.christoffel(mu, 2, normalized=False)(POINT) * moment((0, 0)),
+        ec.christoffel(mu, 2, normalized=False).as_expr() * mu.mass,
+    ]
+    assert [close(at(result), expected) for result in results] == [True] * len(results)
+    assert all(power.base.is_Rational for power in Lambda(POINT).atoms(sympy.Pow) if power.exp.q == 2)
+    assert not sympy.denom(Lambda(POINT)).has(sqrt(2), sqrt(3), sqrt(6))
+    blurred = Lambda.regularized("1/4")
+    assert blurred.evaluate([POINT])[0] == pytest.approx(float(blurred(POINT).n(40)), rel=1e-15)
+
+
+@pytest.mark.parametrize("point", [(sqrt(2), 1 / pi), (sympy.cbrt(2) + sqrt(6), sqrt(1 + sqrt(2)))])
+def test_points_with_constants(point):
+    assert close(ec.christoffel(ec.from_moments("x y", tilted), 1)(point), by_definition(tilted, 1, point))
+
+
+def test_the_half_disc():
+    Lambda = ec.christoffel(ec.from_moments("x y", half_disc), 1)
+    assert Lambda.equals("4*x^2 + (36*pi^2*y^2 - 96*pi*y + 9*pi^2)/(9*pi^2 - 64)")
+    assert Lambda((0, "4/(3*pi)")) == Lambda((0, 4 / (3 * pi))) == 1
+    example = ec.verify.equal(Lambda, "4*x^2 + pi").counterexample
+    assert set(example.point) == {x, y}
+    assert example.right.has(pi)
+
+
+def test_floats_need_no_formula(monkeypatch):
+    monkeypatch.delattr("exactchristoffel.linalg.routes.ParametricMatrix")
+    Lambda = ec.christoffel(ec.from_moments("x y", half_disc), 5)
+    assert Lambda.log([POINT])[0] == pytest.approx(math.log(by_definition(half_disc, 5, POINT)), rel=1e-15)
+
+
+def test_a_common_irrational_factor_leaves_rational_moments():
+    mu = ec.from_moments("x", lambda e: (1 + sqrt(3)) * pi / (e[0] + 1))
+    assert ec.christoffel(mu, 3).sublevel(16).intervals()[0][1].as_expr() == 1
+    assert ec.christoffel(mu, 3, normalized=False).evaluate([0])[0] == pytest.approx(
+        16 / (1 + 3**0.5) / math.pi
+    )
+
+
+@pytest.mark.parametrize(
+    ("moments", "parameters"),
+    [
+        ([1, "sqrt(2)", 2], None),
+        ([1, "pi", 9], None),
+        ([1, "a*sqrt(2)", "2*a^2"], "a"),
+        ([1, 0, "3 - pi"], None),
+    ],
+)
+def test_matrices_are_judged_at_the_true_values(moments, parameters):
+    with pytest.raises(ec.ChristoffelError, match=r"singular|indefinite"):
+        ec.christoffel(ec.from_moments("x", moments, parameters), 1).as_expr()
+
+
+def test_equality_uses_the_equations_of_roots():
+    assert ec.verify.equal("(x^2 - 2)/(x - sqrt(2))", "x + sqrt(8)/2")
+    assert ec.verify.equal("1/(sqrt(2) + sqrt(3))", "sqrt(3) - sqrt(2)")
+    assert not ec.verify.equal("(x^2 - 2)/(x - sqrt(2))", "x - sqrt(2)")
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_membership_on_the_boundary(moment):
+    Lambda = ec.christoffel(ec.from_moments("x y", moment), 1)
+    level, tiny = Lambda(POINT), Rational(1, 10**70)
+    assert POINT in Lambda.sublevel(level)
+    assert POINT not in Lambda.sublevel(level - tiny)
+    irrational = ("sqrt(2)/3", "1/2")
+    assert irrational in Lambda.sublevel(Lambda(irrational))
+    assert irrational not in Lambda.sublevel(Lambda(irrational) - tiny)
+    for shift in (-1, 1):
+        difference = Lambda.sublevel(level + shift).polynomial()
+        assert sympy.sign(at(difference).n(50)) == -shift
+
+
+def test_a_declared_pi_is_a_symbol():
+    Lambda = ec.christoffel(ec.from_moments("pi", [1, 0, pi]), 1)
+    symbol = sympy.Symbol("pi")
+    assert Lambda.equals(1 + symbol**2 / pi)
+    assert Lambda.equals("1 + pi^2/π")
+    assert not Lambda.equals("1 + pi")
+    assert "π" in ec.export(Lambda)
+    assert r"\mathtt{pi}" in ec.export(Lambda, "latex")
+    assert ec.verify.definitions(ec.legendre("pi"), 1, claim="1 + 3*pi^2")
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_the_statements_are_proved(moment):
+    mu = ec.from_moments("x y", moment)
+    assert {verdict.status for verdict in ec.verify.all_statements(mu, 1)} == {"proved"}
+    assert bool(ec.verify.product_formula(mu, 1)) == (moment is rectangle)
+    Lambda = ec.christoffel(mu, 1)
+    assert ec.verify.at_most(Lambda, "pi").holds is False
+    assert ec.verify.at_most("1/sqrt(2)", Lambda).holds is not False
+
+
+def test_parameters_beside_constants():
+    mu = ec.from_moments("x", lambda e: sqrt(2) / (e[0] + 1) + a * pi / (e[0] + 2), "a")
+    direct = ec.from_moments("x", lambda e: sqrt(2) / (e[0] + 1) + pi / (e[0] + 2))
+    Lambda = ec.christoffel(mu, 2)
+    assert Lambda.subs({"a": 1}) == ec.christoffel(direct, 2)
+    assert Lambda.as_expr().subs({a: 1, x: 2}).equals(ec.christoffel(direct, 2)(2))
+    assert ec.verify.definitions(mu, 2)
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_text_is_read_back(moment):
+    Lambda = ec.christoffel(ec.from_moments("x y", moment), 1)
+    assert Lambda.equals(ec.export(Lambda).partition("Lambda =")[2])
+    for system in ("latex", "maxima", "mathematica", "maple", "sage"):
+        assert "\0" not in ec.export(Lambda.sublevel("pi"), system)
+    for system in ("python", "julia", "pari", "singular", "macaulay2"):
+        with pytest.raises(ec.ChristoffelError, match="cannot hold"):
+            ec.export(Lambda, system)
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_saving(moment, tmp_path):
+    path = tmp_path / "saved.json"
+    Lambda = ec.christoffel(ec.from_moments("x y", moment), 2, normalized=False)
+    for value in (Lambda, Lambda.regularized(), Lambda.sublevel("1/(1 + pi)")):
+        ec.save(value, path)
+        assert json.loads(path.read_text())["version"] == 2
+        assert ec.load(path) == value
+    ec.save(ec.christoffel(ec.legendre("x"), 1), path)
+    assert json.loads(path.read_text())["version"] == 1
+
+
+def test_a_file_of_version_2_loads():
+    Lambda = ec.load(Path(__file__).parents[1] / "data" / "version_2.json")
+    assert Lambda.equals("(1 + (x - sqrt(2))^2/(pi - 2))")
