@@ -15,6 +15,7 @@ from .curved.solver import Solver
 from .factoring import Factored
 from .messages import Block, Potential
 from .regions import RegionReader
+from .sliding import suits_messages
 
 
 def _block(names: Names, factors: list[Potential], factored: Factored, reader: RegionReader) -> Block | None:
@@ -98,6 +99,8 @@ def with_blocks(variables: Names, factored: Factored, reader: RegionReader) -> F
         if not factor.scope:
             # A single piece only restricts the parameters, and is checked when they get values.
             if len(factor.pieces) > 1:
+                for wall in curves(factor.pieces[0].cell):
+                    reader.range.require_sign(wall)
                 raise NotHandledError(
                     factor.pieces[0].cell, "it makes a case distinction on the parameters alone"
                 )
@@ -113,9 +116,10 @@ def with_blocks(variables: Names, factored: Factored, reader: RegionReader) -> F
         for names in components(variables, (factor.scope for factor in conditional)):
             if curved.isdisjoint(names):
                 continue
-            block = _block(
-                names, [factor for factor in conditional if factor.scope[0] in names], factored, reader
-            )
+            own = [factor for factor in conditional if factor.scope[0] in names]
+            if suits_messages(names, own, factored.box):
+                continue
+            block = _block(names, own, factored, reader)
             if block is None:
                 return None
             blocks.append(block)

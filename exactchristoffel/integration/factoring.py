@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from ..algebra.constants import constants_in
 from ..algebra.names import Names
 from ..algebra.numbers import sign
 from ..algebra.polynomial import ONE, Poly, gcd_of
@@ -30,8 +31,10 @@ from ..reading.expressions import multiplied, whole_exponent
 from ..reading.syntax import Node
 from ..settings import check_limit
 from .messages import Block, Elimination, Potential
+from .ranges import WHOLE_RANGE, ParameterRange
 from .regions import RegionReader, conjuncts
 from .signs.polynomials import interior_point
+from .sliding import eliminate
 from .squares import is_sum_of_squares
 
 Region = Node | Sequence[Cell]
@@ -49,6 +52,8 @@ class Factored(NamedTuple):
     blocks: Sequence[Block] = ()
     proportional: bool = False
     """A block's integrals hold only up to a factor for each batch, so this gives signs and no moments."""
+    range: ParameterRange = WHOLE_RANGE
+    """The factors hold for these values of the parameters."""
 
     def times(self, other: "Factored") -> "Factored":
         """Return the product of two densities."""
@@ -58,6 +63,7 @@ class Factored(NamedTuple):
             other.box | self.box,
             [*self.blocks, *other.blocks],
             self.proportional or other.proportional,
+            self.range.narrowed(other.range.conditions),
         )
 
 
@@ -71,7 +77,7 @@ class _Term(NamedTuple):
 
 def _sign_somewhere(poly: Poly, cell: Cell) -> int:
     """Return the sign at one point of a polyhedral cell, or 0 if none is found off the polynomial's zeros."""
-    if curves(cell):
+    if curves(cell) or constants_in([poly]):
         return 0
     names = sorted({name for part in (poly, *cell) for name in part.degrees})
     generator = random.Random(0)
@@ -245,7 +251,7 @@ def factor_density(
     for pieces, known_sign in signed_factors:
         used = (name for cell, value in pieces for part in (value, *cell) for name in part.degrees)
         factors.append(Potential(_scope(used, place), pieces, known_sign))
-    return Factored(multiplied(constants, density), factors, box)
+    return Factored(multiplied(constants, density), factors, box, range=reader.range)
 
 
 def build_models(variables: Names, factored: Factored) -> list[Elimination]:
@@ -257,4 +263,6 @@ def build_models(variables: Names, factored: Factored) -> list[Elimination]:
         factors[owner[factor.scope[0]][0]].append(factor)
     for block in factored.blocks:
         blocks[owner[block.names[0]][0]].append(block)
-    return [Elimination(part, factors[part[0]], factored.box, blocks[part[0]]) for part in parts]
+    return [
+        eliminate(part, factors[part[0]], factored.box, blocks[part[0]], factored.range) for part in parts
+    ]

@@ -162,13 +162,25 @@ class Elimination:
             self._beliefs[node] = self._gather(node, None, {})
         return self._beliefs[node]
 
+    @property
+    def has_volume(self) -> bool:
+        return bool(self.belief(0))
+
+    @cached_property
+    def conditions(self) -> tuple[Poly, ...]:
+        """These polynomials in the parameters are positive where the factors have a support that is not empty."""
+        return ()
+
+    def covered(self, node: int) -> list[Piece]:
+        """Return the indicator of the cells of a belief."""
+        return [Piece(cell, ONE) for cell, _ in self.belief(node)]
+
     def shadow(self, node: int) -> list[Cell]:
         """Return the projection of the support on a clique."""
         blocks = self.blocks_in(self.cliques[node])
         bounds = SPACE.union(*(block.bounds for block in blocks))
-        parts = [self.belief(node), *(block.pieces for block in blocks)]
-        indicators = [[Piece(cell, ONE) for cell, _ in pieces] for pieces in parts]
-        return [cell for cell, _ in multiply([[Piece(bounds, ONE)], *indicators])]
+        indicators = [[Piece(cell, ONE) for cell, _ in block.pieces] for block in blocks]
+        return [cell for cell, _ in multiply([[Piece(bounds, ONE)], self.covered(node), *indicators])]
 
     @cached_property
     def terms(self) -> list[Potential]:

@@ -5,16 +5,29 @@ from itertools import islice
 from itertools import product as choices
 from typing import NamedTuple
 
-from ..algebra.constants import bounds, constants_in, exact_sign, is_number, reduced
+from flint import fmpq
+
+from ..algebra.constants import (
+    bounds,
+    constants_in,
+    exact_sign,
+    is_number,
+    rationalizing_factor,
+    reduced,
+    roots_in,
+)
 from ..algebra.names import is_constant
 from ..algebra.numbers import sign
 from ..algebra.polynomial import Poly, product
 from ..algebra.roots import Point, never_all_positive, open_samples
 from ..errors import ChristoffelError, shorten
-from ..geometry.cells import cell_where, curves, independent, polynomials
+from ..geometry.cells import Cell, cell_where, curves, independent, polynomials
 from ..printing.text import polynomial_text
+from .signs.polynomials import evident_sign
 
 _MOST_SIDES_TRIED = 64
+_MARGIN = fmpq(1, 10**30)
+"""Only open sets can be shown to be empty, so closed ones are widened by this much."""
 
 
 def constant_walls(polys: Iterable[Poly]) -> list[Poly]:
@@ -27,6 +40,18 @@ def constant_walls(polys: Iterable[Poly]) -> list[Poly]:
         low, high = bounds(constant)
         walls += [constant - low, high - constant]
     return walls
+
+
+def with_rational_walls(cell: Cell) -> Cell:
+    """Add what the walls imply by the equations of their roots, such as x^2 <= 2 beside 0 <= x <= sqrt(2)."""
+    implied = set()
+    for wall in polynomials(cell):
+        if roots_in(wall) and not all(map(is_constant, wall.degrees)):
+            factor = rationalizing_factor(wall)
+            side = evident_sign(factor, cell) if constants_in([factor]) else None
+            if side:
+                implied.add(reduced(wall * factor * side))
+    return cell | {wall for wall in implied if wall.degree > 1}
 
 
 def parameters_in(polys: Iterable[Poly]) -> list[str]:
@@ -49,7 +74,8 @@ class ShapeChangeError(ChristoffelError):
 
     def __init__(self, walls: Sequence[Poly], example: Sequence[Poly]) -> None:
         where = " and at ".join(sorted({_relation_text(wall, "=") for wall in walls}))
-        conditions = " and ".join(dict.fromkeys(_relation_text(wall, ">") for wall in example))
+        texts = {_relation_text(wall, ">") for wall in example}
+        conditions = " and ".join(sorted(texts, key=lambda text: (text.split()[0], "<" in text, text)))
         super().__init__(
             f"the shape changes at {shorten(where, 200)}, so no one formula holds for all values of the "
             f"parameters. State in the support a range in which it does not, such as '{shorten(conditions, 300)}'"
@@ -60,6 +86,12 @@ class ParameterRange(NamedTuple):
     """The values of the parameters at which all the conditions are positive, with the boundary of that set."""
 
     conditions: tuple[Poly, ...] = ()
+    weak: tuple[Poly, ...] = ()
+    """The user allows these conditions to be zero."""
+
+    def narrowed(self, conditions: Iterable[Poly]) -> "ParameterRange":
+        """Return the part of the range where some more polynomials are positive."""
+        return self._replace(conditions=tuple(dict.fromkeys([*self.conditions, *conditions])))
 
     def samples(self, polys: Iterable[Poly]) -> Iterator[Point]:
         """Yield a point in each open part of the range on which the polynomials keep their signs.
@@ -86,6 +118,8 @@ class ParameterRange(NamedTuple):
         cell = cell_where([*walls, *constant_walls(walls)])
         if cell is None:
             return False
+        if curves(cell):
+            cell = with_rational_walls(cell)
         groups = (frozenset(members) for _, members in independent(cell))
         return not any(curves(group) and never_all_positive(polynomials(group)) for group in groups)
 
@@ -120,6 +154,17 @@ class ParameterRange(NamedTuple):
                 example = candidate
                 break
         raise self.shape_change(walls, example)
+
+    def require_nonzero(self, poly: Poly) -> None:
+        """Refuse a range on whose stated boundary a polynomial of steady sign may vanish."""
+        conditions = self.bearing_on([poly])
+        strict = [condition for condition in conditions if condition not in self.weak]
+        side = self.sign(poly)
+        if strict == conditions or not side or any(not condition % poly for condition in strict):
+            return
+        widened = ParameterRange(tuple(condition + _MARGIN for condition in conditions))
+        if widened.meets([_MARGIN - poly * side]):
+            raise self.shape_change([poly], [poly * side])
 
     def shape_change(self, walls: Sequence[Poly], example: Sequence[Poly]) -> ShapeChangeError:
         """Return the refusal for these walls, which proposes the part of the range where `example` is positive."""

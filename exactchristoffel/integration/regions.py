@@ -82,11 +82,29 @@ class RegionReader:
         if len(gap) > 1 and variables > _MOST_VARIABLES_CUT_CHEAPLY:
             check_limit("pieces", len(gap) * variables, f"the condition {node}, in {variables} variables,")
         closed = node.kind == ">="
+        for _, value in gap:
+            self._check_boundary(value, 1 if closed else -1)
         slack = self.slack if closed else -self.slack
         holds, fails = _gathered(
             [self.by_sign(part, value + slack, zero_inside=closed) for part, value in gap]
         )
         return join(holds), join(fails)
+
+    def _check_boundary(self, poly: Poly, side_of_zero: int) -> None:
+        """Refuse a jump on the boundary of the range, such as that of a*x > 0 at a = 0.
+
+        A polynomial that vanishes everywhere counts as having the sign `side_of_zero`.
+        """
+        if not self.range.weak or not poly:
+            return
+        if self._holds_no_variable(poly) and self.range.sign(poly) == side_of_zero:
+            return
+        for factor, _ in poly.factors()[1]:
+            if self._holds_no_variable(factor):
+                self.range.require_nonzero(factor)
+
+    def _holds_no_variable(self, poly: Poly) -> bool:
+        return all(name in self.parameters or is_constant(name) for name in poly.degrees)
 
     def halfspace(self, cell: Cell, node: Node) -> Halfspace | None:
         """Return the halfspace of a plain linear inequality, or None for anything else.
@@ -137,7 +155,7 @@ class RegionReader:
 
     def _steady_sign(self, factor: Poly, cell: Cell) -> int | None:
         """Return the sign that a polynomial evidently keeps on a cell, for all values in the parameters' range."""
-        if all(name in self.parameters or is_constant(name) for name in factor.degrees):
+        if self._holds_no_variable(factor):
             return self.range.sign(factor)
         return evident_sign(factor, cell)
 
@@ -189,6 +207,7 @@ class RegionReader:
         argument, if_negative, if_zero, if_positive = node.args
         chosen = []
         for part, value in self.pieces(cell, argument):
+            self._check_boundary(value, 0)
             above, below = self.by_sign(part, value)
             chosen += [(side, if_positive if value else if_zero) for side in above]
             chosen += [(side, if_negative) for side in below]

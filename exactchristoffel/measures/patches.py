@@ -46,7 +46,11 @@ class SignedDensity(NamedTuple):
         if not self.factored.constant:
             return Sign.PROVED
         return check_sign(
-            build_models(self.variables, self.factored), self.factored.constant, ONE, parameters
+            build_models(self.variables, self.factored),
+            self.factored.constant,
+            ONE,
+            parameters,
+            self.factored.range,
         )
 
     def subs(self, values: Mapping[str, Scalar], renamed: Mapping[str, str] | None = None) -> SignedDensity:
@@ -54,7 +58,7 @@ class SignedDensity(NamedTuple):
         new = dict(zip(self.variables, self.variables)) | dict(renamed or {})
         values = {name: value for name, value in values.items() if name not in new}
         values |= {old: Poly.variable(name) for old, name in new.items() if name != old}
-        constant, factors, box, blocks, _ = self.factored
+        constant, factors, box, blocks, *_ = self.factored
         factored = Factored(
             constant.subs(values),
             [
@@ -112,6 +116,7 @@ class Patch(NamedTuple):
                 for block in density.blocks
                 if block.names[0] in tied
             ],
+            range=density.range,
         )
         return Patch(tuple(tied), region, {name: Poly.variable(name) for name in names})
 

@@ -40,8 +40,10 @@ class Typed:
 
     def __post_init__(self) -> None:
         """Give the reader the range that the support states."""
-        stated = (*self.parameter_conditions(">"), *self.parameter_conditions(">="))
-        object.__setattr__(self, "reader", replace(self.reader, range=ParameterRange(stated)))
+        strict = self.parameter_conditions(">")
+        weak = tuple(condition for condition in self.parameter_conditions(">=") if condition not in strict)
+        stated = ParameterRange((*strict, *weak), weak)
+        object.__setattr__(self, "reader", replace(self.reader, range=stated))
 
     def subs(self, values: Mapping[str, Scalar]) -> Typed:
         # A parameter of another part of the measure may share its name with a variable here.

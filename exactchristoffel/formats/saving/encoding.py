@@ -117,7 +117,7 @@ def write_density(density: SignedDensity) -> dict[str, Any]:
             for cell, value in pieces
         ]
 
-    constant, factors, box, blocks, _ = density.factored
+    constant, factors, box, blocks, *_ = density.factored
     if not density.variables:
         return {"weight": write_scalar(constant)}
     terms = [[Piece(SPACE, constant)], *([Piece(cell, ONE)] for cell in box.values())]

@@ -17,6 +17,7 @@ from ...geometry.cells import SPACE, Cell, cell_where, polynomials, section
 from ...geometry.piecewise import Piece, Pieces, combine, multiply
 from ..messages import Elimination, Potential
 from ..ranges import WHOLE_RANGE, ParameterRange, constant_walls, parameters_in
+from ..sliding import eliminate
 from .irrational import approximations, exact_value_at, is_inside, true_signs_on
 from .polynomials import evident_sign, interior_point
 
@@ -220,7 +221,7 @@ def _at(elimination: Elimination, values: Point) -> Elimination:
 
     factors = [factor._replace(pieces=pieces_at(factor.pieces, values)) for factor in elimination.factors]
     blocks = [block._replace(pieces=pieces_at(block.pieces, values)) for block in elimination.blocks]
-    return Elimination(elimination.variables, factors, elimination.box, blocks)
+    return eliminate(elimination.variables, factors, elimination.box, blocks)
 
 
 def _search_parameters(
@@ -253,6 +254,47 @@ def _search_parameters(
         points.append(point)
 
 
+def _search_shapes(
+    eliminations: Sequence[Elimination], constant: Poly, parameters: Sequence[str], stated: ParameterRange
+) -> None:
+    """Refuse a density that is negative somewhere for all values of parameters that also move its walls.
+
+    In a decomposition that takes the parameters first, all the values of one part behave alike.
+    """
+    factors = [(elimination, factor) for elimination in eliminations for factor in elimination.terms]
+    if is_number(constant) and exact_sign(constant) > 0 and all(_plain_sign(*pair) == 1 for pair in factors):
+        return
+    pieces = [piece for _, factor in factors for piece in factor.pieces]
+    cells = [*(cell for cell, _ in pieces), *(part.box_of(part.variables) for part in eliminations)]
+    polys = [
+        constant,
+        *(value for _, value in pieces),
+        *(wall for cell in cells for wall in polynomials(cell)),
+    ]
+    conditions = stated.bearing_on(map(Poly.variable, parameters))
+    if len(parameters_in(polys)) > _MOST_VARIABLES_JOINED or constants_in([*polys, *conditions]):
+        return
+    # Names are taken in sorted order, in which these come first.
+    first = {name: Poly.variable(HIDDEN + name) for name in parameters}
+    refuted: dict[tuple[fmpq, ...], Point] = {}
+    for sample in open_samples(
+        [poly.subs(first) for poly in polys], [poly.subs(first) for poly in conditions]
+    ):
+        values = {name: sample.get(HIDDEN + name, fmpq(0)) for name in parameters}
+        if tuple(values.values()) not in refuted:
+            point, _ = negative_point(
+                [_at(part, values) for part in eliminations], exact_sign(constant.subs(values))
+            )
+            if not point:
+                return
+            refuted[tuple(values.values())] = values | point
+    if refuted:
+        raise ChristoffelError(
+            "the density is negative somewhere for all values of the parameters, for example at "
+            + show_point(next(iter(refuted.values())))
+        )
+
+
 def check_sign(
     eliminations: Sequence[Elimination],
     constant: Poly,
@@ -271,9 +313,15 @@ def check_sign(
     if not in_limits and not in_values:
         point, settled = negative_point(eliminations, exact_sign(constant))
         if point is not None:
+            is_confirmed = len(point) == sum(len(elimination.variables) for elimination in eliminations)
+            if not is_confirmed and constants_in(wall for cell, _ in pieces for wall in polynomials(cell)):
+                return Sign.UNDECIDED
             raise NegativeDensityError(point)
         return Sign.PROVED if settled else Sign.UNDECIDED
     if not in_limits and len(in_values.union(parameters_in([mass]))) <= _MOST_PARAMETERS_SEARCHED:
         with suppress(TooHardError):
             _search_parameters(eliminations, constant, mass, list(parameters), stated)
+    if in_limits and len(in_limits | in_values) <= _MOST_PARAMETERS_SEARCHED:
+        with suppress(TooHardError):
+            _search_shapes(eliminations, constant, list(parameters), stated)
     return Sign.DEPENDS_ON_PARAMETERS

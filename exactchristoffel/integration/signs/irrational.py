@@ -6,14 +6,14 @@ that is found there proves nothing until it is confirmed at the true value.
 
 from collections.abc import Iterable
 
-from ...algebra.constants import bounds, constants_in, exact_sign, rationalizing_factor, reduced, roots_in
+from ...algebra.constants import bounds, constants_in, exact_sign, reduced, roots_in
 from ...algebra.names import INVERSE_PI, PI, is_constant
 from ...algebra.polynomial import ZERO, Poly
 from ...algebra.roots import Point
 from ...geometry.cells import Cell, cell_where, polynomials
 from ...geometry.piecewise import Pieces
-from ..ranges import constant_walls
-from .polynomials import evident_sign, signs_on
+from ..ranges import constant_walls, with_rational_walls
+from .polynomials import signs_on
 
 
 def approximations(polys: Iterable[Poly]) -> Point:
@@ -42,18 +42,6 @@ def _confined(cell: Cell, poly: Poly) -> Cell | None:
     return cell_where([*walls, *constant_walls([poly, *walls])])
 
 
-def _with_rational_walls(cell: Cell) -> Cell:
-    """Add what the walls imply by the equations of their roots, such as x^2 <= 2 beside 0 <= x <= sqrt(2)."""
-    implied = set()
-    for wall in polynomials(cell):
-        if roots_in(wall) and not all(map(is_constant, wall.degrees)):
-            factor = rationalizing_factor(wall)
-            side = evident_sign(factor, cell) if constants_in([factor]) else None
-            if side:
-                implied.add(reduced(wall * factor * side))
-    return cell | {wall for wall in implied if wall.degree > 1}
-
-
 def true_signs_on(poly: Poly, cell: Cell) -> tuple[dict[int, Point], bool]:
     """Do what `signs_on` does, at the true values of any constants."""
     if not constants_in([poly, *polynomials(cell)]):
@@ -64,7 +52,7 @@ def true_signs_on(poly: Poly, cell: Cell) -> tuple[dict[int, Point], bool]:
         return {}, True
     # All these multiples have the same sign, and one may show that it vanishes just on a wall.
     multiples = [poly, *(reduced(poly * Poly.variable(root)) for root in roots_in(poly))]
-    attempts = [(multiple, confined) for multiple in multiples] + [(poly, _with_rational_walls(confined))]
+    attempts = [(multiple, confined) for multiple in multiples] + [(poly, with_rational_walls(confined))]
     confirmed: dict[int, Point] = {}
     for multiple, region in dict.fromkeys(attempts):
         witnesses, settled = signs_on(multiple, region)

@@ -13,7 +13,7 @@ from ...algebra.constants import exact_sign, is_number, reduced
 from ...algebra.names import Names, Symbols
 from ...algebra.polynomial import ONE, Exponent, Poly, Scalar, product
 from ...errors import ChristoffelError, LimitError, context, shorten
-from ...geometry.cells import SPACE, Cell, extent, hull, interval, polynomials
+from ...geometry.cells import SPACE, Cell, curves, extent, hull, interval, polynomials
 from ...geometry.piecewise import Piece, Pieces, combine, multiply
 from ...integration.blocks import with_blocks
 from ...integration.factoring import Factored, Region, build_models, factor_density
@@ -21,6 +21,7 @@ from ...integration.messages import Elimination
 from ...integration.products import product_moments
 from ...integration.regions import RegionReader
 from ...integration.signs.densities import Sign, check_sign
+from ...integration.sliding import SlidingElimination
 from ...printing.text import polynomial_text
 from ...reading.containers import sequence
 from ...reading.flags import read_flag
@@ -42,11 +43,16 @@ _SLACK = fmpq(1, 10**400)
 def _read(variables: Names, support: Sequence[Region], density: Node, reader: RegionReader) -> Factored:
     """Return a parsed density on a support as factors, with its curved parts in blocks."""
     factored = factor_density(variables, support, density, reader)
-    if factored is not None:
-        factored = with_blocks(variables, factored, reader)
     if factored is None:
         raise _NoVolumeError
-    return factored
+    # Where a condition on the parameters alone fails, or the limits of a block cross, the support is empty.
+    alone = [factor.pieces for factor in factored.factors if not factor.scope and len(factor.pieces) == 1]
+    needed = [wall for pieces in alone for wall in polynomials(pieces[0].cell)]
+    factored = with_blocks(variables, factored, reader)
+    if factored is None:
+        raise _NoVolumeError
+    needed += [condition for block in factored.blocks for condition in block.conditions]
+    return factored._replace(range=reader.range.narrowed(needed))
 
 
 def _cases(elimination: Elimination, names: Names) -> Cases:
@@ -84,11 +90,11 @@ class FactoredDensity(Source):
         self.elimination_of = {
             name: elimination for elimination in self.models for name in elimination.variables
         }
-        if not all(elimination.belief(0) for elimination in self.models):
+        if not all(elimination.has_volume for elimination in self.models):
             raise _NoVolumeError
         masses = [elimination.mass for elimination in self.models]
         self.total = reduced(Poly.of(product([factored.constant, *masses])))
-        limits = (condition for block in factored.blocks for condition in block.conditions)
+        limits = [condition for part in (*factored.blocks, *self.models) for condition in part.conditions]
         self.conditions = tuple(dict.fromkeys(c for c in (*limits, self.total) if not is_number(c)))
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
@@ -100,6 +106,8 @@ class FactoredDensity(Source):
 
     def pieces(self, names: Names) -> Pieces | None:
         if any(name in self.elimination_of[name].block_of for name in names):
+            return None
+        if any(isinstance(self.elimination_of[name], SlidingElimination) for name in names):
             return None
         return multiply(
             elimination.marginal(part_names)
@@ -130,7 +138,7 @@ class FactoredDensity(Source):
     def _groups(self) -> list[Names]:
         groups = [group for block in self._factored.blocks for group in block.groups]
         for scope, pieces, _ in self._factored.factors:
-            if len(pieces) > 1 and len(scope) > 1:
+            if len(pieces) > 1 and len(scope) > 1 and not any(curves(cell) for cell, _ in pieces):
                 groups += true_groups(scope, combine(pieces, [Piece(self._surroundings(scope), ONE)]))
             else:
                 groups.append(scope)
@@ -154,7 +162,7 @@ def _has_volume(variables: Names, support: Sequence[Region], reader: RegionReade
         return False
     except ChristoffelError:  # Only a set with volume is found to be unbounded or not handled.
         return True
-    return all(elimination.belief(0) for elimination in eliminations)
+    return all(elimination.has_volume for elimination in eliminations)
 
 
 class TypedDensity(FactoredDensity):
@@ -171,15 +179,16 @@ class TypedDensity(FactoredDensity):
             # A thin set gains volume when its closed inequalities are widened. An empty one does not.
             thin = _has_volume(variables, support, replace(reader, slack=_SLACK))
             raise ChristoffelError("the support has volume 0" if thin else "the support is empty") from None
-        sign = check_sign(
-            self.models, self._factored.constant, self.total, set(reader.parameters), reader.range
-        )
+        stated = self._factored.range
+        inhabited = stated.narrowed(self.conditions)
+        sign = check_sign(self.models, self._factored.constant, self.total, set(reader.parameters), inhabited)
         if is_number(self.total) and exact_sign(self.total) <= 0:
             raise ChristoffelError(
                 f"the density has mass {shorten(polynomial_text(self.total))}, which is not positive"
             )
         self.positivity = typed.positivity(sign, "the density")
-        self.conditions = tuple(dict.fromkeys([*typed.parameter_conditions(">"), *self.conditions]))
+        strict = [condition for condition in stated.conditions if condition not in stated.weak]
+        self.conditions = tuple(dict.fromkeys([*strict, *self.conditions]))
         self.weak_conditions = typed.parameter_conditions(">=")
         if sign == Sign.DEPENDS_ON_PARAMETERS:
             self.signed_densities = (SignedDensity(variables, self._factored, typed.proof_may_be_lost),)

@@ -8,8 +8,9 @@ from functools import cached_property, partial
 
 import sympy
 
-from ...algebra.names import Names
-from ...algebra.polynomial import Exponent, Poly, Scalar
+from ...algebra.constants import exact_sign
+from ...algebra.names import Names, is_constant
+from ...algebra.polynomial import Exponent, Poly, Scalar, product
 from ...algebra.quotient import Quotient, expand
 from ...errors import ChristoffelError
 from ...geometry.piecewise import Piece, Pieces, integrate_out
@@ -49,13 +50,14 @@ class Reweighted(Source):
             None if base_density is None else FactoredDensity(self.variables, base_density.times(self.weight))
         )
         mean = self._mean.cancelled()
-        if not mean.names and mean({}) <= 0:
-            raise ChristoffelError(f"the weight has the mean {mean({})}, which is not positive")
+        is_constant_mean = all(map(is_constant, mean.names))
+        if is_constant_mean and exact_sign(product(mean.expanded("the mean of the weight"))) <= 0:
+            raise ChristoffelError(f"the weight has the mean {self.mass()}, which is not positive")
         self.positivity = min(self.positivity, typed.positivity(sign, "the weight"))
         self.weak_conditions += typed.parameter_conditions(">=")
         if sign == Sign.DEPENDS_ON_PARAMETERS:
             self.signed_densities += tuple(self._weighted_patches())
-        if mean.names and typed.has_parameters:
+        if not is_constant_mean and typed.has_parameters:
             numerator, denominator = mean.expanded("the mean of the weight")
             self.conditions += (numerator * denominator,)
 
@@ -107,10 +109,7 @@ class Reweighted(Source):
             if base_density:
                 base_mass = FactoredDensity(self.variables, base_density).total
                 return Quotient.of(self._by_messages.total, base_mass)
-        names = (
-            tuple(name for name in self._expanded.degrees if name not in self.parameters)
-            or self.variables[:1]
-        )
+        names = self._beyond(()) or self.variables[:1]
         terms = self._expanded.collect(names)
         mass, *values = self.base.moments(names, [(0,) * len(names), *terms])
         return Quotient.of(sum(term * value for term, value in zip(terms.values(), values)), mass)
@@ -139,9 +138,7 @@ class Reweighted(Source):
 
     def _beyond(self, names: Names) -> Names:
         """Return the variables of the weight that are not among these names."""
-        return tuple(
-            name for name in self._expanded.degrees if name not in names and name not in self.parameters
-        )
+        return tuple(name for name in self._expanded.degrees if name not in names and name in self.variables)
 
     def groups(self) -> list[Names]:
         return self.base.groups() + [factor.scope for factor in self.weight.factors]
