@@ -9,7 +9,7 @@ from ..algebra.constants import approximated
 from ..algebra.names import Names
 from ..algebra.polynomial import Poly
 from ..errors import LimitError
-from ..geometry.affine_maps import AffineMap
+from ..geometry.affine_maps import AffineMap, is_affine
 from ..geometry.cells import curves
 from ..geometry.piecewise import Pieces, multiply
 from ..geometry.sets import NestedSet
@@ -61,15 +61,15 @@ def _projection(patch: Patch, names: Names) -> Pieces | None:
 def _image(patch: Patch, names: Names) -> NestedSet | None:
     """Return the set that a patch covers, or None if it is not known or has no volume."""
     images = {name: Poly.of(patch.images[name]) for name in names}
-    if not patch.known or any(image.degree != 1 for image in images.values()):
+    if not patch.known or not all(is_affine(image, patch.variables) for image in images.values()):
         return None
     affine, region = AffineMap(patch.variables, images), patch.region
-    if len(patch.variables) == len(names):
+    if len(patch.variables) == len(names) and all(divisor == 1 for divisor in affine.denominators.values()):
         unions = [[cell] for cell in region.box.values()]
         unions += [[cell for cell, _ in factor.pieces] for factor in region.factors]
         unions += [[cell for cell, _ in block.pieces] for block in region.blocks]
         return NestedSet.all_of(map(NestedSet.of_cells, unions)).subs(affine.inverse)
-    shadow = _projection(patch, affine.tied_to(names)[0])
+    shadow = _projection(patch, affine.tied_to(names)[0]) if affine.is_rational else None
     return None if shadow is None else NestedSet.of_cells(cell for cell, _ in affine.push(shadow, names))
 
 

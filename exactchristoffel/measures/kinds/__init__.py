@@ -7,7 +7,9 @@ from .affine import affine_image
 from .classical.ball import ball
 from .classical.dirichlet import dirichlet
 from .classical.jacobi import chebyshev, jacobi, legendre
+from .classical.laguerre import laguerre
 from .density import measure
+from .discrete import atoms
 from .mixtures import mixture
 from .moments import from_moments
 from .normal import gaussian
@@ -18,6 +20,7 @@ from .shapes import convex_hull, histogram, polygon
 
 __all__ = [
     "affine_image",
+    "atoms",
     "ball",
     "chebyshev",
     "convex_hull",
@@ -27,6 +30,7 @@ __all__ = [
     "gaussian",
     "histogram",
     "jacobi",
+    "laguerre",
     "legendre",
     "measure",
     "mixture",

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import sympy
 from flint import fmpq
 
+from ...algebra.constants import exact_sign, is_number, reduced
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar, total
 from ...algebra.quotient import common_form
 from ...errors import ChristoffelError
 from ...geometry.piecewise import Piece, Pieces, integral, overlay
-from ...printing.text import polynomial_text
 from ...reading.containers import sequence
 from ...reading.expressions import read_polynomial
 from ...reading.names import declare
@@ -20,24 +20,29 @@ from ..formulas import Cases, factored_expr, piecewise, plain_expr
 from ..measure import Measure, all_symbols, source_of
 from ..patches import Patch
 from ..source import Positivity, Source, polyhedral_cases
+from .entries import simplified
 
 
 class Mixture(Source):
-    """A sum of probability measures, each times its weight."""
+    """A sum of probability measures, each times its weight. `what` names it in messages."""
 
-    def __init__(self, variables: Names, parts: Sequence[tuple[Poly, Source]]) -> None:
+    def __init__(
+        self, variables: Names, parts: Sequence[tuple[Poly, Source]], what: str = "the mixture"
+    ) -> None:
         for weight, _ in parts:
-            if not weight.degrees and weight.constant < 0:
-                raise ChristoffelError(f"a weight of the mixture is negative: {polynomial_text(weight)}")
-        self.variables, self.parts = variables, [(weight, part) for weight, part in parts if weight]
+            if is_number(weight) and exact_sign(weight) < 0:
+                raise ChristoffelError(f"a weight of {what} is negative: {plain_expr(weight)}")
+        self.variables, self.what = variables, what
+        self.parts = [(weight, part) for weight, part in parts if weight]
         self.total = Poly.of(total(weight for weight, _ in self.parts))
-        if not self.total.degrees and self.total.constant <= 0:
-            raise ChristoffelError(f"the weights of the mixture have the sum {polynomial_text(self.total)}")
+        if is_number(self.total) and exact_sign(self.total) <= 0:
+            raise ChristoffelError(f"the weights of {what} have the sum {plain_expr(self.total)}")
         self.inherit(*(part for _, part in self.parts))
-        if self.total.degrees:
+        if not is_number(self.total):
             self.conditions += (self.total,)
-        self.weak_conditions += tuple(weight for weight, _ in parts if weight.degrees)
-        if any(weight.degrees for weight, _ in parts):
+        symbolic = tuple(dict.fromkeys(weight for weight, _ in parts if not is_number(weight)))
+        self.weak_conditions += symbolic
+        if symbolic:
             self.positivity = Positivity.UNKNOWN
         elif self.positivity != Positivity.UNKNOWN:
             self.positivity = max(part.positivity for _, part in self.parts)
@@ -51,7 +56,7 @@ class Mixture(Source):
             mass = values[0]
             sums = [old * mass + new * denominator * weight.scalar() for old, new in zip(sums, values)]
             denominator = denominator * mass
-        return sums
+        return list(simplified(sums))
 
     def mass(self) -> sympy.Expr:
         return factored_expr(self.total)
@@ -73,12 +78,11 @@ class Mixture(Source):
     def patches(self, names: Names) -> Iterator[Patch]:
         for weight, part in self.parts:
             for patch in part.patches(names):
-                yield patch.scaled(weight) if weight.degrees else patch
+                yield patch if is_number(weight) else patch.scaled(weight)
 
     def subs(self, values: Mapping[str, Scalar]) -> Source:
-        return Mixture(
-            self.variables, [(weight.subs(values), part.subs(values)) for weight, part in self.parts]
-        )
+        parts = [(reduced(weight.subs(values)), part.subs(values)) for weight, part in self.parts]
+        return Mixture(self.variables, parts, self.what)
 
 
 def mixture(

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import sympy
 from flint import fmpq, fmpq_mat
 
+from ...algebra.constants import exact_sign, is_number
 from ...algebra.exponents import translated
 from ...algebra.names import Names
-from ...algebra.polynomial import ONE, Exponent, Poly, Scalar
+from ...algebra.polynomial import ONE, ZERO, Exponent, Poly, Scalar
+from ...algebra.quotient import Quotient, common_form
 from ...errors import ChristoffelError
 from ...geometry.cells import SPACE
 from ...geometry.ellipsoids import gaussian_moments
@@ -17,62 +20,125 @@ from ...geometry.piecewise import Piece
 from ...integration.factoring import Factored
 from ...integration.messages import Block
 from ...linalg.definiteness import is_positive_definite
-from ...linalg.matrices import submatrix, times
+from ...linalg.elimination import divided, eliminate
+from ...linalg.matrices import Inverse, Rows, diagonal_blocks, has_parameters, submatrix, times
 from ...reading.containers import are_positions, is_frame
-from ...reading.expressions import read_number
 from ...reading.names import declare, in_order
 from ...reading.types import NameList, PointLike, PointsLike
 from ...settings import check_limit
-from ..formulas import Cases, plain_expr
+from ..formulas import Cases, plain_expr, plain_symbols
 from ..measure import Measure, all_symbols
 from ..patches import EVERYWHERE, Patch
 from ..source import Positivity, Source
+from .entries import entries_at, read_entry, simplified
 
 _STEPS_PER_TERM = 200
 
 
+def _inverted(matrix: Rows, what: str) -> tuple[Inverse, tuple[Poly, ...]]:
+    """Return the inverse of a positive definite matrix, and the conditions on the parameters that make it so.
+
+    By Sylvester's criterion these are the leading minors, here of each diagonal block.
+    """
+    refusal = ChristoffelError(f"{what} is not positive definite")
+    if not has_parameters(matrix):
+        if not is_positive_definite(fmpq_mat(matrix)):
+            raise refusal
+        return Inverse(fmpq_mat(matrix).inv().tolist(), ONE), ()
+    blocks, echelons = diagonal_blocks(matrix), []
+    for block in blocks:
+        echelon = eliminate(submatrix(matrix, block), what)
+        if echelon is None or echelon.columns != sorted(echelon.columns):
+            raise refusal
+        echelons.append(echelon)
+    minors = dict.fromkeys(minor for echelon in echelons for minor in echelon.minors)
+    if any(is_number(minor) and exact_sign(minor) < 0 for minor in minors):
+        raise refusal
+    multipliers, denominator = common_form([(ONE, echelon.minors[-1]) for echelon in echelons])
+    entries = [[ZERO] * len(matrix) for _ in matrix]
+    for block, echelon, multiplier in zip(blocks, echelons, multipliers):
+        for i, row in zip(block, echelon.adjugate):
+            for j, entry in zip(block, row):
+                entries[i][j] = entry * multiplier
+    return Inverse(entries, denominator), tuple(minor for minor in minors if not is_number(minor))
+
+
 class Gaussian(Source):
-    """A normal distribution. Its `edges` are the entries of the precision matrix that are not 0."""
+    """A normal distribution, given by its covariance or its precision `matrix`.
+
+    Its `edges` are the entries of the precision matrix that are not identically 0.
+    """
 
     positivity = Positivity.DEFINITE
 
-    def __init__(
-        self, variables: Names, mean: Sequence[fmpq], covariance: fmpq_mat, precision: fmpq_mat
-    ) -> None:
-        self.variables, self.mean, self.covariance = variables, mean, covariance.tolist()
+    def __init__(self, variables: Names, mean: Sequence[Scalar], matrix: Rows, *, is_precision: bool) -> None:
+        self.variables, self.mean, self.matrix, self.is_precision = variables, mean, matrix, is_precision
+        inverse, self.conditions = _inverted(matrix, "the precision" if is_precision else "the covariance")
+        self.covariance = inverse if is_precision else Inverse(matrix, ONE)
+        precision = matrix if is_precision else inverse.entries
         self.edges: list[Names] = [
-            (variables[j], variables[i]) for i in range(len(variables)) for j in range(i) if precision[i, j]
+            (variables[j], variables[i]) for i in range(len(variables)) for j in range(i) if precision[i][j]
         ]
 
-    def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
+    def _marginal(self, names: Names) -> tuple[list[Scalar], Rows, Poly]:
+        """Return the mean of some variables, and their covariance as a matrix over a denominator."""
         axes = [self.variables.index(name) for name in names]
-        central = gaussian_moments(submatrix(self.covariance, axes), exponents)
-        table = translated(central, [self.mean[i] for i in axes])
-        return [table[exponent] for exponent in exponents]
+        entries, denominator = submatrix(self.covariance.entries, axes), Poly.of(self.covariance.denominator)
+        if has_parameters(entries):
+            entries, denominator = divided(entries, denominator)
+        return [self.mean[i] for i in axes], entries, denominator
+
+    def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
+        mean, covariance, denominator = self._marginal(names)
+        central = gaussian_moments(covariance, exponents)
+        if denominator.degrees:
+            # A central moment of degree 2k has the k-th power of the denominator, so the highest clears them all.
+            highest = max(map(sum, exponents)) // 2
+            powers = [denominator ** (highest - k) for k in range(highest + 1)]
+            central = {exponent: powers[sum(exponent) // 2] * value for exponent, value in central.items()}
+        table = translated(central, mean)
+        return list(simplified(table[exponent] for exponent in exponents))
 
     def mass(self) -> sympy.Expr:
         return sympy.S.One
 
     def cases(self, names: Names) -> Cases:
-        axes = [self.variables.index(name) for name in names]
-        covariance = fmpq_mat(submatrix(self.covariance, axes))
-        offsets = [Poly.variable(name) - self.mean[i] for name, i in zip(names, axes)]
-        [[form]] = times(times([offsets], covariance.inv().tolist()), [[offset] for offset in offsets])
-        scale = sympy.sqrt((2 * sympy.pi) ** len(names) * plain_expr(covariance.det()))
-        return [(sympy.exp(plain_expr(-form / 2)) / scale, True)]
+        mean, covariance, denominator = self._marginal(names)
+        if has_parameters(covariance):
+            echelon = eliminate(covariance, "the covariance")
+            assert echelon is not None
+            determinant = echelon.minors[-1]
+            precision, divisor = divided(echelon.adjugate, determinant)
+        else:
+            determinant = fmpq_mat(covariance).det()
+            precision, divisor = fmpq_mat(covariance).inv().tolist(), ONE
+        offsets = [Poly.variable(name) - centre for name, centre in zip(names, mean)]
+        [[form]] = times(times([offsets], precision), [[offset] for offset in offsets])
+        [form] = simplified([form])
+        exponent = plain_expr(-form / 2) * _ratio(denominator, divisor)
+        scale = sympy.sqrt((2 * sympy.pi) ** len(names) * _ratio(determinant, denominator ** len(names)))
+        return [(sympy.exp(exponent) / scale, True)]
 
     def groups(self) -> list[Names]:
         return self.edges
 
     def subs(self, values: Mapping[str, Scalar]) -> Source:
-        return self
+        matrix = [entries_at(row, values) for row in self.matrix]
+        return Gaussian(self.variables, entries_at(self.mean, values), matrix, is_precision=self.is_precision)
 
     def patches(self, names: Names) -> Iterator[Patch]:
         yield Patch.of(names, EVERYWHERE, names)
 
     def factored(self) -> Factored:
         means = partial(self.moments, self.variables)
-        return Factored(ONE, [], {}, [Block(self.variables, means, [Piece(SPACE, ONE)], SPACE, self.edges)])
+        block = Block(self.variables, means, [Piece(SPACE, ONE)], SPACE, self.edges)
+        _, _, denominator = self._marginal(self.variables)
+        return Factored(ONE, [], {}, [block], proportional=bool(denominator.degrees))
+
+
+def _ratio(numerator: Scalar, denominator: Scalar) -> sympy.Expr:
+    quotient = Quotient.of(numerator, denominator).cancelled()
+    return quotient.as_expr(plain_symbols(quotient.names))
 
 
 def _with_both_axes_labelled(matrix: Any) -> Any:
@@ -91,45 +157,46 @@ def gaussian(
     covariance: PointsLike | None = None,
     mean: PointLike | None = None,
     precision: PointsLike | None = None,
+    parameters: NameList | None = None,
 ) -> Measure:
-    """Return the normal distribution with a rational covariance or precision matrix.
+    """Return the normal distribution with a given covariance or precision matrix.
 
-    Variables are conditionally independent (Definition 2.1) where the precision matrix has a zero.
+    Variables are conditionally independent (Definition 2.1) where the precision matrix has a zero. Entries may be
+    polynomials in the parameters, π and square roots. The matrix's leading minors are then the `conditions`.
 
     Args:
         variables: The names of the variables.
         covariance: A symmetric positive definite matrix. By default it is the identity.
         mean: A number for each variable, in their order or by name. By default it is 0.
         precision: The inverse of the covariance, to be given in its place.
+        parameters: The names of the parameters in the mean and the matrix.
 
     >>> import exactchristoffel as ec
     >>> normal = ec.gaussian("x y z", covariance=[[1, 1, 1], [1, 2, 2], [1, 2, 3]])
     >>> list(normal.graph.edges), normal.moment((2, 0, 2))
     ([(x, y), (y, z)], 5)
+    >>> ec.gaussian("x y", [[1, "r"], ["r", 1]], parameters="r").conditions
+    (1 - r**2 > 0,)
     """
-    symbols = all_symbols(declare(variables, "the variables"), {})
-    names = tuple(symbols)
+    declared = declare(variables, "the variables")
+    names = tuple(all_symbols(declared, {}))
     if covariance is not None and precision is not None:
         raise ChristoffelError("give the covariance or the precision, not both")
 
     check_limit("terms", len(names) ** 2, "the covariance matrix")
-
-    def vector(values: object, what: str) -> list[fmpq]:
-        return [read_number(value, what) for value in in_order(values, names, what)]
-
     what = "the covariance" if precision is None else "the precision"
     given = covariance if precision is None else precision
-    centre = vector([0] * len(names) if mean is None else mean, "the mean")
+    centre = in_order([0] * len(names) if mean is None else mean, names, "the mean")
     if given is None:
-        identity = fmpq_mat([[int(row == column) for column in names] for row in names])
-        return Measure(Gaussian(names, centre, identity, identity), symbols)
-    check_limit("terms", len(names) ** 3 // _STEPS_PER_TERM, f"the inversion of {what}")
-    rows = in_order(_with_both_axes_labelled(given), names, what)
-    matrix = fmpq_mat([vector(row, f"a row of {what}") for row in rows])
-    if matrix != matrix.transpose():
+        rows = [[fmpq(int(row == column)) for column in names] for row in names]
+    else:
+        check_limit("terms", len(names) ** 3 // _STEPS_PER_TERM, f"the inversion of {what}")
+        rows = in_order(_with_both_axes_labelled(given), names, what)
+        rows = [in_order(row, names, f"a row of {what}") for row in rows]
+    known = declare(parameters, "the parameters", chain(centre, *rows))
+    symbols = all_symbols(declared, known)
+    centre = [read_entry(entry, "the mean", known) for entry in centre]
+    matrix = [[read_entry(entry, f"a row of {what}", known) for entry in row] for row in rows]
+    if any(matrix[i][j] - matrix[j][i] for i in range(len(names)) for j in range(i)):
         raise ChristoffelError(f"{what} is not symmetric")
-    if not is_positive_definite(matrix):
-        raise ChristoffelError(f"{what} is not positive definite")
-    if precision is None:
-        return Measure(Gaussian(names, centre, covariance=matrix, precision=matrix.inv()), symbols)
-    return Measure(Gaussian(names, centre, covariance=matrix.inv(), precision=matrix), symbols)
+    return Measure(Gaussian(names, centre, matrix, is_precision=precision is not None), symbols)

@@ -12,7 +12,8 @@ from typing import Any, Self
 import sympy
 from flint import fmpq
 
-from ....algebra.names import Names, Symbols
+from ....algebra.constants import constants_in
+from ....algebra.names import Names, Symbols, is_constant
 from ....algebra.polynomial import ONE, Exponent, Poly, Scalar, product, total
 from ....algebra.quotient import expand
 from ....errors import ChristoffelError
@@ -28,6 +29,7 @@ from ...formulas import Cases, plain_expr, where_positive
 from ...measure import all_symbols
 from ...patches import Patch
 from ...source import Positivity, Source
+from ..entries import entries_at
 
 
 class ClassicalWeight(Source):
@@ -43,6 +45,10 @@ class ClassicalWeight(Source):
         self.values = [Poly.of(value).scalar() for value in values]
         self.count = count
         for exponent in map(Poly.of, self.values[:count]):
+            if constants_in([exponent]):
+                raise ChristoffelError(
+                    f"an exponent must be rational or a polynomial in parameters, not {plain_expr(exponent)}"
+                )
             if not exponent.degrees and exponent.constant <= -1:
                 raise ChristoffelError(f"an exponent must be above -1, not {polynomial_text(exponent)}")
             check_limit("degree", int(exponent.constant.floor()), "an exponent of the weight")
@@ -92,7 +98,7 @@ class ClassicalWeight(Source):
         return values if self.has_symbolic_exponents else [value / Poly.of(mass).constant for value in values]
 
     def subs(self, values: Mapping[str, Scalar]) -> Self:
-        return type(self)(self.variables, [Poly.of(value).subs(values) for value in self.values], self.count)
+        return type(self)(self.variables, entries_at(self.values, values), self.count)
 
 
 def rising_factorials(start: Scalar, count: int) -> list[Scalar]:
@@ -135,6 +141,6 @@ def read_definition(
     """Return the values, and all the symbols. Without `parameters`, the names in the values are the parameters."""
     known = None if parameters is None else declare(parameters, "the parameters")
     polys = [read_polynomial(value, "an exponent or an end of the weight", known) for value in values]
-    occurring = list(dict.fromkeys(name for poly in polys for name in poly.degrees))
+    occurring = list(dict.fromkeys(name for poly in polys for name in poly.degrees if not is_constant(name)))
     parameter_symbols = declare(occurring if known is None else parameters, "the parameters", values)
     return polys, all_symbols(variables, parameter_symbols)

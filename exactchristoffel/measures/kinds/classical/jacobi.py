@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import sympy
 
+from ....algebra.constants import exact_sign, is_number
 from ....algebra.exponents import translated
 from ....algebra.names import Names
 from ....algebra.polynomial import Exponent, Poly, Scalar
@@ -18,6 +19,7 @@ from ....reading.names import declare, in_order
 from ....reading.types import Expression, NameList
 from ...formulas import plain_expr
 from ...measure import Measure
+from ..entries import simplified
 from ..products import Product
 from .base import ClassicalWeight, dirichlet_mass, dirichlet_moments, read_definition
 
@@ -32,9 +34,9 @@ class Jacobi(ClassicalWeight):
     def __init__(self, variables: Names, values: Sequence[Scalar], count: int) -> None:
         super().__init__(variables, values, count)
         length = Poly.of(self.values[3] - self.values[2])
-        if not length.degrees and length.constant <= 0:
+        if is_number(length) and exact_sign(length) <= 0:
             raise ChristoffelError("the interval must have its lower end first, and a length above 0")
-        if length.degrees:
+        if not is_number(length):
             self.conditions += (length,)
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
@@ -42,7 +44,7 @@ class Jacobi(ClassicalWeight):
         powers = [(k,) for k in range(max(exponents)[0] + 1)]
         unit = dirichlet_moments([beta], [alpha, beta], powers)
         table = translated({e: value * (high - low) ** e[0] for e, value in zip(powers, unit)}, [low])
-        return [table[exponent] for exponent in exponents]
+        return list(simplified(table[exponent] for exponent in exponents))
 
     def mass(self) -> sympy.Expr:
         alpha, beta, low, high = self.values
