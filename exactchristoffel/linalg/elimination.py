@@ -35,7 +35,7 @@ def eliminate(matrix: Rows, what: str) -> Echelon | None:
         if column is None:
             return None
         pivot = rows[k][column]
-        check_limit("terms", len(pivot) ** 2, f"the inversion of {what}")
+        check_limit("terms", size * len(pivot) ** 2, f"the inversion of {what}")
         for i, row in enumerate(rows):
             if i != k:
                 rows[i] = [

@@ -20,6 +20,7 @@ from ..formulas import Cases, factored_expr, piecewise, plain_expr
 from ..measure import Measure, all_symbols, source_of
 from ..patches import Patch
 from ..source import Positivity, Source, polyhedral_cases
+from ..substitution import check_compatible
 from .entries import simplified
 
 
@@ -43,7 +44,8 @@ class Mixture(Source):
         symbolic = tuple(dict.fromkeys(weight for weight, _ in parts if not is_number(weight)))
         self.weak_conditions += symbolic
         if symbolic:
-            self.positivity = Positivity.UNKNOWN
+            check_compatible(self.conditions, self.weak_conditions, {})
+            self.positivity = min(self.positivity, Positivity.SEMIDEFINITE)
         elif self.positivity != Positivity.UNKNOWN:
             self.positivity = max(part.positivity for _, part in self.parts)
 

@@ -83,7 +83,8 @@ class Gaussian(Source):
     def _marginal(self, names: Names) -> tuple[list[Scalar], Rows, Poly]:
         """Return the mean of some variables, and their covariance as a matrix over a denominator."""
         axes = [self.variables.index(name) for name in names]
-        entries, denominator = submatrix(self.covariance.entries, axes), Poly.of(self.covariance.denominator)
+        entries: Rows = submatrix(self.covariance.entries, axes)
+        denominator = Poly.of(self.covariance.denominator)
         if has_parameters(entries):
             entries, denominator = divided(entries, denominator)
         return [self.mean[i] for i in axes], entries, denominator
@@ -115,9 +116,8 @@ class Gaussian(Source):
         offsets = [Poly.variable(name) - centre for name, centre in zip(names, mean)]
         [[form]] = times(times([offsets], precision), [[offset] for offset in offsets])
         [form] = simplified([form])
-        exponent = plain_expr(-form / 2) * _ratio(denominator, divisor)
-        scale = sympy.sqrt((2 * sympy.pi) ** len(names) * _ratio(determinant, denominator ** len(names)))
-        return [(sympy.exp(exponent) / scale, True)]
+        height = sympy.sqrt(_ratio(denominator ** len(names), determinant) / (2 * sympy.pi) ** len(names))
+        return [(height * sympy.exp(_ratio(-form * denominator / 2, divisor)), True)]
 
     def groups(self) -> list[Names]:
         return self.edges
@@ -137,8 +137,11 @@ class Gaussian(Source):
 
 
 def _ratio(numerator: Scalar, denominator: Scalar) -> sympy.Expr:
+    """Return a quotient in lowest terms. Only a denominator that holds names is worth factoring."""
     quotient = Quotient.of(numerator, denominator).cancelled()
-    return quotient.as_expr(plain_symbols(quotient.names))
+    if not Poly.of(denominator).degrees:
+        return plain_expr(quotient.expanded("the density")[0])
+    return quotient.as_expr(plain_symbols(quotient.names), Poly.of(denominator).degrees)
 
 
 def _with_both_axes_labelled(matrix: Any) -> Any:
