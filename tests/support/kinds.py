@@ -10,8 +10,8 @@ from typing import NamedTuple
 from flint import fmpq_mat
 
 import exactchristoffel as ec
-from tests.support import laws
-from tests.support.definitions import from_flint
+from tests.support import laws, shaped_kinds
+from tests.support.definitions import from_flint, to_flint
 from tests.support.drawing import Drawn, declared, texts
 from tests.support.typed_kinds import (
     box,
@@ -90,6 +90,12 @@ def chebyshev(draw, names):
     return _on_intervals(f"ec.chebyshev({names}, {kind}", names, exponent, exponent, draw.interval())
 
 
+def laguerre(draw, names):
+    alpha = draw.number(EXPONENTS)
+    law = laws.product(*(laws.laguerre(name, alpha) for name in names))
+    return Drawn(f"ec.laguerre({names}, {alpha.text!r})", law, [])
+
+
 def dirichlet(draw, names):
     exponents = draw.numbers(EXPONENTS, len(names) + 1)
     return Drawn(f"ec.dirichlet({names}, {texts(exponents)})", laws.dirichlet(names, exponents), [names])
@@ -115,9 +121,42 @@ def gaussian(draw, names):
     )
 
 
+def free_gaussian(draw, names):
+    """A Gaussian on a tree whose entries may be parameters.
+
+    It is given by its precision, or by a covariance that is the product of the correlations along each path.
+    """
+    edges = draw.tree(names)
+    numbers = draw.numbers("1/2 -1/3 1/4", len(edges))
+    mean = [draw.number("1 -2"), *[0] * (len(names) - 1)]
+    if draw.chance(0.5):
+        entries = {frozenset(edge): [number] for edge, number in zip(edges, numbers)}
+        key, absent = "precision", 0
+    else:
+        entries = {}
+        for (parent, child), number in zip(edges, numbers):
+            paths = {
+                other: path for pair, path in entries.items() if parent in pair for other in pair - {parent}
+            }
+            paths[parent] = []
+            entries |= {frozenset([other, child]): [*path, number] for other, path in paths.items()}
+        key, absent = "covariance", None
+    diagonal = len(names) if key == "precision" else 1
+    factors = [[entries.get(frozenset([a, b]), absent) for a in names] for b in names]
+    matrix = [[prod(path) if path else 0 for path in row] for row in factors]
+    typed = [["*".join(texts(path)) if path else 0 for path in row] for row in factors]
+    for i in range(len(names)):
+        matrix[i][i] = typed[i][i] = diagonal
+    if key == "precision":
+        inverse = fmpq_mat([[to_flint(Fraction(entry)) for entry in row] for row in matrix]).inv()
+        matrix = [list(map(from_flint, row)) for row in inverse.tolist()]
+    code = f"ec.gaussian({names}, {key}={typed}, mean={[mean[0].text, *mean[1:]]}, {declared(*numbers, mean[0])})"
+    return Drawn(code, laws.gaussian(names, matrix, mean), edges)
+
+
 def _simple(draw, names):
     """A part for the kinds that make new measures from old."""
-    kinds = [box, jacobi, legendre, chebyshev, dirichlet, ball]
+    kinds = [box, jacobi, legendre, chebyshev, laguerre, dirichlet, ball]
     if len(names) > 1:
         kinds += [ordered, gaussian]
     return draw.choice(kinds)(draw, names)
@@ -154,6 +193,21 @@ def affine_image(draw, names):
         law = laws.moved(law, name, scale, shift)
         images[name] = f"({scale})*({sheared[name]}) + ({shift})"
     return Drawn(f"ec.affine_image({inner.code}, {images})", law)
+
+
+def free_affine_image(draw, names):
+    """A shear, a scale and a shift that may be parameters. One old variable may be projected away."""
+    old = [f"{name}0" for name in names]
+    hidden = ["t0"] if draw.chance(0.3) else []
+    inner = draw.choice([legendre, ordered, gaussian])(draw, old + hidden)
+    shear, scale, shift = draw.number("1 -2"), draw.number("2 -1/2"), draw.number("1 -1/3")
+    images = dict(zip(names, old))
+    images[names[0]] = f"{old[0]} + ({{0}})*{(old + hidden)[-1]}"
+    images[names[1]] = f"({{1}})*{old[1]} + ({{2}})"
+    numbers = [shear, scale, shift]
+    typed = {name: image.format(*texts(numbers)) for name, image in images.items()}
+    law = laws.image(inner.law, {name: image.format(*map(str, numbers)) for name, image in images.items()})
+    return Drawn(f"ec.affine_image({inner.code}, {typed}, {declared(*numbers)})", law)
 
 
 def reweighted(draw, names):
@@ -193,6 +247,19 @@ def empirical(draw, names):
         rows += [tuple(2 - entry for entry in row) for row in rows]
         weights += weights
     code = f"ec.empirical({[list(map(float, row)) for row in rows]}, {names}, weights={weights})"
+    return Drawn(code, laws.samples(names, rows, weights), [names])
+
+
+def atoms(draw, names):
+    """More points than any matrix has rows. One weight and one coordinate may be parameters."""
+    count = draw.rows + 4
+    rows = [list(row) for row in zip(*(draw.sample(range(-count, count), count) for _ in names))]
+    weights = [draw.randint(1, 3) for _ in rows]
+    weights[0], rows[1][0] = draw.number("1/2 2"), draw.number("1/3 -5/2")
+    points = [rows[0], [rows[1][0].text, *rows[1][1:]], *rows[2:]]
+    code = (
+        f"ec.atoms({names}, {points}, {[weights[0].text, *weights[1:]]}, {declared(weights[0], rows[1][0])})"
+    )
     return Drawn(code, laws.samples(names, rows, weights), [names])
 
 
@@ -236,5 +303,17 @@ KINDS = {
         Kind(marginal, 4, most_rows=59),
         Kind(from_moments),
         Kind(empirical, most_rows=70),
+        Kind(laguerre),
+        Kind(free_gaussian, 4, most_rows=59),
+        Kind(free_affine_image, 4, most_rows=29),
+        Kind(atoms, 4, most_rows=29),
+        Kind(shaped_kinds.gap, 4, most_rows=59),
+        Kind(shaped_kinds.trapezium, 4, most_rows=59),
+        Kind(shaped_kinds.annulus, 4, most_rows=59),
+        Kind(shaped_kinds.cone, 4, most_rows=59),
+        Kind(shaped_kinds.cusp, 4, most_rows=59),
+        Kind(shaped_kinds.cylinders, 4, most_rows=59),
+        Kind(shaped_kinds.abs_on_a_ball, 4, most_rows=59),
+        Kind(shaped_kinds.two_balls, 4, most_rows=59),
     ]
 }

@@ -121,6 +121,11 @@ def jacobi(name, alpha, beta, low=-1, high=1):
     return moved(dirichlet([name], [beta, alpha]), name, high - low, low)
 
 
+def laguerre(name, alpha):
+    """The weight x^alpha exp(-x), by Euler's integral."""
+    return Law([name], lambda e: _rising(Fraction(alpha) + 1, e[0]))
+
+
 def ball(variables, exponent=0):
     """The weight (1 - |x|^2)^exponent. The squares of the variables have a Dirichlet distribution."""
     squares = dirichlet(variables, [-HALF] * len(variables) + [exponent])

@@ -141,6 +141,26 @@ KINDS = {
         ),
         by_terms(lambda i, j: 3 * sympy.gamma(i + 1) * sympy.gamma(j + 1)),
     ),
+    "laguerre": (
+        lambda: ec.laguerre("x y", "a").subs({"a": "1/2"}),
+        by_terms(lambda i, j: sympy.gamma(i + 3 * HALF) * sympy.gamma(j + 3 * HALF)),
+    ),
+    "parametric gaussian": (
+        lambda: ec.gaussian("x y", precision=[["p", "-p"], ["-p", 1]], mean=[1, "-p"], parameters="p").subs(
+            {"p": HALF}
+        ),
+        normal,
+    ),
+    "parametric image": (
+        lambda: ec.affine_image(ec.legendre("u v", (0, 1)), {"x": "u + a - 1", "y": "u + a*v"}, "a").subs(
+            {"a": 2}
+        ),
+        cells((1, 2, x - 1, x + 1), weight=HALF),
+    ),
+    "atoms": (
+        lambda: ec.atoms("x y", [*ROWS, (r, 2)], [*range(30), s], [r, s]).subs({r: 3, s: 5}),
+        lambda f: 5 * f.subs({x: 3, y: 2}) + sum(w * f.subs({x: a, y: b}) for w, (a, b) in enumerate(ROWS)),
+    ),
     "samples": (
         lambda: ec.empirical(ROWS, "x y", weights=range(30)),
         lambda f: sum(w * f.subs({x: a, y: b}) for w, (a, b) in enumerate(ROWS)),
