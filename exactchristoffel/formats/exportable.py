@@ -11,6 +11,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from ..algebra.collecting import closed_form
+from ..algebra.constants import constants_in
 from ..algebra.factoriser import Factoriser
 from ..algebra.forms import Form
 from ..algebra.names import Names, fresh, is_name
@@ -43,6 +44,10 @@ class PolynomialMatrix(NamedTuple):
     inverted: bool = False
     given: sympy.MatrixBase | None = None
     """The user's own matrix, if it is one, whose entries keep their structure."""
+
+    @property
+    def constants(self) -> list[str]:
+        return constants_in([self.denominator, *(entry for row in self.rows for entry in row)])
 
     def forms(self) -> list[list[Form]]:
         """Return each entry as it is displayed."""

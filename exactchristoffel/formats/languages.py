@@ -143,7 +143,7 @@ LANGUAGES = {
         rational="QQ({p})/{q}",
         whole="QQ({p})",
         power="**",
-        reserved=f"QQ SR Integer matrix {_PYTHON}",
+        reserved=f"QQ SR Integer matrix pi {_PYTHON}",
         longest_decimal=4000,
     ),
     "julia": Language(

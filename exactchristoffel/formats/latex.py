@@ -10,7 +10,7 @@ from flint import fmpq
 from ..algebra.collecting import closed_form
 from ..algebra.factoriser import Factoriser
 from ..algebra.forms import Terms
-from ..algebra.names import fresh, is_name
+from ..algebra.names import PI, fresh, is_name
 from ..algebra.quotient import Quotient
 from ..errors import ChristoffelError, shorten
 from ..functions.display.formula import Formula
@@ -74,7 +74,7 @@ def equation_latex(equation: Equation, line: float) -> str:
 
 def _matrix(table: PolynomialMatrix, head: str, line: float) -> list[str]:
     """Return a matrix as one array if that fits the page, and otherwise row by row."""
-    writer = LatexWriter(latex_names(table.arguments), line)
+    writer = LatexWriter(latex_names(table.arguments, beside_pi=PI in table.constants), line)
     rows = [list(map(writer.parts, row)) for row in table.forms()]
     needed = (
         sum(max(width(" ".join(entry)) for entry in column) + 2 for column in zip(*rows)) + width(head) + 5
@@ -106,7 +106,8 @@ def _matrix(table: PolynomialMatrix, head: str, line: float) -> list[str]:
 
 def value_latex(expr: sympy.Basic, head: str, line: float, relation: str = "=") -> str:
     """Return an equation for a value. One that is defined by cases gets a brace if that fits a line."""
-    writer = LatexWriter(latex_names(symbol.name for symbol in expr.atoms(sympy.Symbol)), line)
+    names = [symbol.name for symbol in expr.atoms(sympy.Symbol)]
+    writer = LatexWriter(latex_names(names, beside_pi=expr.has(sympy.pi)), line)
     relation = relation if head else ""
     if not isinstance(expr, sympy.Piecewise):
         return equation_latex(Equation(head, writer.expression(expr), relation), line)

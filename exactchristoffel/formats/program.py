@@ -10,7 +10,6 @@ import sympy
 from flint import fmpq
 
 from ..algebra.collecting import Pull, Table, closed_form, collected
-from ..algebra.constants import constants_in
 from ..algebra.copies import Originals
 from ..algebra.factoriser import Factoriser
 from ..algebra.forms import (
@@ -106,11 +105,7 @@ class Program:
     @property
     def constants(self) -> list[str]:
         """The names of π and of the square roots that the polynomials may hold."""
-        if isinstance(self.exportable, Formula):
-            return self.exportable.constants
-        if self.table is None:
-            return []
-        return constants_in([self.table.denominator, *(entry for row in self.table.rows for entry in row)])
+        return [] if isinstance(self.exportable, Value) else self.exportable.constants
 
     def name_roots(self, system: str) -> dict[str, int]:
         """Name each square root, for a system that defines it by its equation. Return the square of each name."""

@@ -1,6 +1,6 @@
 """Plain text for people: named factors, and then their quotient."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..algebra.forms import Product
 from ..algebra.names import PI, Names, fresh
@@ -45,15 +45,20 @@ def _use(use: Use, label: str) -> tuple[str, str]:
     return call, f"{use.letter} in {braces(map(plain_name, use.over))}" if use.over else ""
 
 
-def _product(constant: Product, powers: list[tuple[str, str, int]]) -> list[str]:
+def _product(constant: Product, powers: list[tuple[str, str, int]], names: Mapping[str, str]) -> list[str]:
     """Return the product of a constant and those of the powers that are positive. For 1 it is empty."""
-    terms = form_text(constant)
+    terms = form_text(constant, names)
     factors = [] if terms == ["1"] else [" ".join(bracketed(terms) if len(terms) > 1 else terms)]
     for base, over, power in powers:
         if power > 0:
             factor = f"{base}^{power}" if power > 1 else base
             factors.append(f"prod({factor}, {over})" if over else factor)
     return factors[:1] + ["* " + factor for factor in factors[1:]]
+
+
+def _constant_names(arguments: Names) -> dict[str, str]:
+    """Return the spelling of the constant π, if a symbol has taken its usual one."""
+    return {PI: "π"} if "pi" in arguments else {}
 
 
 def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
@@ -69,7 +74,7 @@ def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
     alone = formula.is_single
     factors = formula.distinct_factors()
     shared = formula.shared_names(factors, head)
-    constants = {PI: "pi" if "π" in formula.arguments else "π"} if formula.pi_is_ambiguous else {}
+    constants = _constant_names(formula.arguments)
     for i, factor in enumerate(factors):
         if i in shared:
             label, placeholders = shared[i]
@@ -88,8 +93,8 @@ def _equations(formula: Formula, name: str | None) -> Iterator[list[str]]:
             else:
                 powers.append((_factor_name(factors[use.factor].variables), "", use.power))
         top, bottom = formula.scale()
-        above = _product(top, powers) or ["1"]
-        below = _product(bottom, [(base, over, -power) for base, over, power in powers])
+        above = _product(top, powers, constants) or ["1"]
+        below = _product(bottom, [(base, over, -power) for base, over, power in powers], constants)
         if variant.unit != 1:
             above.append(f"* ({' '.join(form_text(form_of(variant.unit)))})")
         if len(below) == 1 and "*" not in below[0] and "/" not in below[0]:
@@ -131,7 +136,8 @@ def _labelled(exportable: Exportable, name: str | None) -> str:
     if isinstance(exportable, Formula):
         description, equations = exportable.description(), list(_equations(exportable, name))
     elif isinstance(exportable, PolynomialMatrix):
-        rows = [[" ".join(form_text(entry)) for entry in row] for row in exportable.forms()]
+        constants = _constant_names(exportable.arguments)
+        rows = [[" ".join(form_text(entry, constants)) for entry in row] for row in exportable.forms()]
         description = exportable.description
         equations = [[f"{name or 'M'} = ["], *([f"  [{', '.join(row)}],"] for row in rows), ["]"]]
     elif isinstance(exportable, Listing):

@@ -2,8 +2,7 @@
 
 import sympy
 
-from ..algebra.names import constant_expr, is_constant
-from ..algebra.numbers import to_sympy
+from ..algebra.polynomial import Poly
 from ..reading.expressions import read_quotient
 from ..reading.parser import parse
 from ..reading.syntax import Node
@@ -17,10 +16,9 @@ def typed_expr(text: str) -> sympy.Expr:
 
 def _expr(node: Node) -> sympy.Expr:
     if node.kind == "number":
-        return to_sympy(node.args[0])
+        return Poly.of(node.args[0]).as_expr({})
     if node.kind == "name":
-        name = node.args[0]
-        return constant_expr(name) if is_constant(name) else sympy.Symbol(name)
+        return sympy.Symbol(node.args[0])
     operands = list(map(_expr, node.args))
     if node.kind == "add":
         return sympy.Add(*operands)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import sympy
 
-from ..algebra.constants import constants_in, is_number
-from ..algebra.names import Symbols
+from ..algebra.constants import constants_in, exact_sign, is_number
+from ..algebra.names import Symbols, is_constant
 from ..algebra.polynomial import Poly
 from ..algebra.quotient import Quotient
 from ..algebra.roots import univariate
@@ -66,12 +66,13 @@ class SublevelSet:
     def __contains__(self, point: PointLike) -> bool:
         self._check_numeric()
         names = self._variant.variables
-        if any(holds_constants(entry, self._symbols) for entry in in_order(point, names, "the point")):
-            entries = read_general_point(point, names, Extension(self._symbols))
+        given = list(in_order(point, names, "the point"))
+        if any(holds_constants(entry, self._symbols) for entry in given):
+            entries = read_general_point(given, names, Extension(self._symbols))
             if not all(map(is_number, entries.values())):
                 raise ChristoffelError("membership needs a point in rationals, their square roots and pi")
             return not self._variant.at(entries).exceeds(self._level)
-        columns = {name: [x] for name, x in read_point(point, self._variant.variables).items()}
+        columns = {name: [x] for name, x in read_point(given, names).items()}
         return at_most(self._variant, self._level, columns)[0]
 
     def contains(self, points: PointsLike) -> np.ndarray:
@@ -142,6 +143,7 @@ class SublevelSet:
         left, right = inequality_sides(self._variant, self._level)
         purpose = "the inequality on the line"
         difference = left.subs(point).expanded(purpose)[0] - right.subs(point).expanded(purpose)[0]
+        difference = _without_constant_factor(difference)
         if constants_in([difference]):
             raise ChristoffelError(
                 "intervals needs an inequality with rational coefficients, but this one holds pi or a square root. "
@@ -174,6 +176,19 @@ class SublevelSet:
 
     def _repr_latex_(self) -> str:
         return notebook_latex(Formula(self._variant, self._level))
+
+
+def _without_constant_factor(poly: Poly) -> Poly:
+    """Divide a polynomial by the size of its highest coefficient, if that leaves its coefficients rational."""
+    if not constants_in([poly]):
+        return poly
+    names = [name for name in poly.degrees if not is_constant(name)]
+    terms = poly.collect(names)
+    highest = terms[max(terms)]
+    ratios = {key: Quotient.of(value, highest).cancelled() for key, value in terms.items()}
+    if any(ratio.constants for ratio in ratios.values()):
+        return poly
+    return Poly.from_terms(names, {key: ratio({}) for key, ratio in ratios.items()}) * exact_sign(highest)
 
 
 def level_of(sublevel: SublevelSet) -> Quotient:

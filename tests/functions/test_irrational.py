@@ -200,3 +200,38 @@ def test_saving(moment, tmp_path):
 def test_a_file_of_version_2_loads():
     Lambda = ec.load(Path(__file__).parents[1] / "data" / "version_2.json")
     assert Lambda.equals("(1 + (x - sqrt(2))^2/(pi - 2))")
+
+
+def test_inequalities_on_a_support():
+    disc = ec.measure("x y", "x^2 + y^2 <= 1")
+    Lambda = ec.christoffel(disc, 1, normalized=False)
+    assert ec.verify.at_most(Lambda, "5/pi", on=disc)
+    assert ec.verify.at_most(Lambda, "4/pi", on=disc).holds is False
+    assert ec.rational_christoffel(disc, 1, graph="chow-liu") == ec.rational_christoffel(disc, 1)
+
+
+def test_intervals_need_rational_coefficients():
+    Lambda = ec.christoffel(ec.chebyshev("x"), 2, normalized=False)
+    assert [end.as_expr() for end in Lambda.sublevel("5/pi").intervals()[0]] == [-1, 1]
+    with pytest.raises(ec.ChristoffelError, match="rational coefficients"):
+        Lambda.sublevel(2).intervals()
+
+
+def test_a_mass_outside_the_field():
+    mu = ec.jacobi("x", "1/3", "1/3")
+    Lambda = ec.christoffel(mu, 1, normalized=False)
+    assert Lambda(0) == 1 / mu.mass
+    assert "gamma" in ec.export(Lambda)
+    with pytest.raises(ec.ChristoffelError, match="normalized polynomial"):
+        Lambda.evaluate([0])
+
+
+def test_a_negative_mass_is_refused():
+    with pytest.raises(ec.ChristoffelError, match="must be positive"):
+        ec.from_moments("x", ["3 - pi", 0, "3 - pi"])
+
+
+def test_a_plot_is_placed_around_an_irrational_support():
+    Lambda = ec.christoffel(ec.measure("x y", "0 <= x <= sqrt(2) and 0 <= y <= pi"), 2)
+    low, high = ec.plot.sublevel_set(Lambda.sublevel("3*pi"), resolution=20).get_ylim()
+    assert -3 < low < 0 < math.pi < high < 6

@@ -269,7 +269,10 @@ def notebook_latex(formula: Formula) -> str:
     # Many small factors may well be equal, and then take only a few lines.
     if cost <= budget and (count <= 5 or count * cost <= _MOST_ROWS_IN_ALL):
         with suppress(ChristoffelError):
-            whole = displayed(list(notation.equations()))
+            # Each constant in the moments costs as much as a parameter.
+            in_moments = max(len(part.moment_matrix.constants) for part in variant.polynomials.values())
+            is_cheap = cost + rows * in_moments <= 2 * _MOST_ROWS_SHOWN
+            whole = displayed(list(notation.equations())) if is_cheap else None
             if whole is not None:
                 return whole
     if not variant.is_polynomial and count <= 12:

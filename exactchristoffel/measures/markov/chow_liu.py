@@ -3,10 +3,12 @@
 That is the tree of the greatest squared correlations. These are rational, so no float chooses an edge.
 """
 
+from itertools import chain
 from math import comb
 
 from flint import fmpq
 
+from ...algebra.constants import is_number, simplest_ratios
 from ...algebra.names import Names
 from ...errors import ChristoffelError
 from ...linalg.matrices import has_parameters
@@ -20,7 +22,15 @@ def chow_liu(source: Source) -> list[Names]:
     check_limit("terms", comb(len(names), 2), "the table of correlations for the Chow-Liu tree")
     matrix = source.second_moments()
     if has_parameters(matrix):
-        raise ChristoffelError("the Chow-Liu tree needs values for the parameters")
+        entries = [entry.scalar() for entry in simplest_ratios(chain(*matrix))]
+        if not all(map(is_number, entries)):
+            raise ChristoffelError("the Chow-Liu tree needs values for the parameters")
+        if has_parameters([entries]):
+            raise ChristoffelError("the Chow-Liu tree needs rational second moments; pass a graph instead")
+        size = len(matrix)
+        matrix = [
+            [entry / entries[0] for entry in entries[i : i + size]] for i in range(0, len(entries), size)
+        ]
     (mass, *sums), *rows = matrix
 
     def covariance(i: int, j: int) -> fmpq:
