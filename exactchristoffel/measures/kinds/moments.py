@@ -5,6 +5,7 @@ from typing import Any
 
 import sympy
 
+from ...algebra.constants import exact_sign, is_number, reduced
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar, monomial
 from ...algebra.quotient import Quotient, common_form
@@ -35,12 +36,12 @@ class KnownMoments(Source):
         self.variables, self.lookup, self.parameters, self.values = variables, lookup, parameters, values
         self._read: dict[Exponent, tuple[Poly, Poly]] = {}
         numerator, denominator = self._moment((0,) * len(variables))
-        mass = numerator * denominator  # This has the sign of the mass.
-        if not mass.degrees and mass.constant <= 0:
+        mass = reduced(numerator * denominator)  # This has the sign of the mass.
+        if is_number(mass) and exact_sign(mass) <= 0:
             raise ChristoffelError(
                 f"the moment of 1 is the mass, and must be positive, not {polynomial_text(numerator)}"
             )
-        if mass.degrees:
+        if not is_number(mass):
             self.conditions = (mass,)
 
     def _moment(self, exponent: Exponent) -> tuple[Poly, Poly]:
@@ -58,7 +59,7 @@ class KnownMoments(Source):
                 raise ChristoffelError(f"{what} is missing")
             quotient = read_quotient(value, what, self.parameters).cancelled()
             for poly, power in quotient.powers:
-                if power < 0 and not poly.subs(self.values):
+                if power < 0 and not reduced(poly.subs(self.values)):
                     raise ChristoffelError(f"{what} needs {polynomial_text(poly)} != 0")
             self._read[exponent] = quotient.subs(self.values).expanded(what)
         return self._read[exponent]
