@@ -37,12 +37,17 @@ def mean_and_variance(source: Source, name: str) -> tuple[fmpq, fmpq]:
 
 
 def atoms_of(source: Source, names: Names) -> list[list[fmpq]] | None:
-    """Return the atoms of a marginal, as a column for each name, or None if it has none."""
+    """Return the atoms of a marginal, as a column for each name, or None if it has none.
+
+    They serve to draw, so π and square roots are replaced by rationals close to them.
+    """
     if not source.has_atoms:
         return None
     patches = islice(source.patches(names), limit("terms"))
     rows = [[patch.images[name] for name in names] for patch in patches if not patch.variables]
-    return [list(column) for column in zip(*rows)] or None
+    return [
+        [approximated(x).scalar() if isinstance(x, Poly) else x for x in column] for column in zip(*rows)
+    ] or None
 
 
 def _projection(patch: Patch, names: Names) -> Pieces | None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
-from ..algebra.constants import exact_sign, is_number
+from ..algebra.constants import exact_sign, is_number, reduced
 from ..algebra.names import Names
 from ..algebra.polynomial import ONE, Poly
 from ..errors import ChristoffelError, LimitError
@@ -23,7 +23,10 @@ class NegativeWeightError(ChristoffelError):
 
     def __init__(self, patch: Patch, error: NegativeDensityError) -> None:
         images = {name: Poly.of(image).subs(error.point) for name, image in patch.images.items()}
-        self.where = show_point({name: image.constant for name, image in images.items() if not image.degrees})
+        numbers = {name: reduced(image) for name, image in images.items() if is_number(image)}
+        self.where = show_point(
+            {name: x.as_expr({}) if x.degrees else x.constant for name, x in numbers.items()}
+        )
         if patch.label:
             self.where = f"{patch.label}, where {self.where}"
         super().__init__(f"the weight is negative at {self.where}")

@@ -18,7 +18,7 @@ from ...reading.names import declare
 from ...reading.types import Expression, NameList
 from ..combining import shared_parameters, variables_of
 from ..formulas import Cases, NoDensityError, plain_expr
-from ..measure import Measure, all_symbols, check_measure, source_of, symbols_of
+from ..measure import Measure, all_symbols, check_measure, source_of
 from ..patches import Patch
 from ..source import Source, polyhedral_cases
 from .entries import simplified
@@ -139,13 +139,14 @@ def affine_image(
     known = shared_parameters([measure], declare(parameters, "the parameters", images.values()))
     symbols = all_symbols(new, known)
     source = source_of(measure)
-    for name in declare(parameters, "the parameters"):
-        if name in old or (name in source.inner_variables and name not in symbols_of(measure)):
-            raise ChristoffelError(
-                f"the parameter {name} is a variable of the measure, or of one that it is made from"
-            )
     polys = {
         name: read_polynomial(image, f"the image {name}", known | old)
         for name, image in zip(new, images.values())
     }
+    for name in known:
+        is_used = any(name in poly.degrees for poly in polys.values())
+        if name in old or (is_used and name in source.inner_variables):
+            raise ChristoffelError(
+                f"the parameter {name} is a variable of the measure, or of one that it is made from"
+            )
     return Measure(Affine(source, polys), symbols)

@@ -81,7 +81,6 @@ def test_moments_as_a_function_with_parameters():
             "indefinite.*highest n that works is 1",
         ),
         (lambda: ec.from_moments("x", [1, "1/a"], "a").subs({"a": 0}).moment(1), "a != 0"),
-        (lambda: ec.christoffel(DISC, 1, normalized=False).sublevel(1), "1/pi"),
     ],
 )
 def test_refusals(action, message):

@@ -136,6 +136,16 @@ def test_constants_in_entries():
     assert turned.density().subs({x: Rational(3, 2), y: 0}) == 0
 
 
+def test_a_picture_shows_atoms_at_irrational_points():
+    axes = pytest.importorskip("matplotlib.figure").Figure().subplots()
+    ec.plot.curve(
+        ec.christoffel(ec.atoms("x", [-1, "sqrt(2)", "a*pi"], parameters="a"), 2).subs({"a": 3}), ax=axes
+    )
+    low, high = axes.get_xlim()
+    assert low <= -1
+    assert 3 * pi <= high < 20
+
+
 def test_own_symbols_are_kept():
     s = sympy.Symbol("s", positive=True)
     assert ec.gaussian("x", [[s]], parameters="s").moment(2) == s
@@ -171,6 +181,9 @@ def scaled():
         (lambda: ec.reweighted(ec.atoms("x", ["a", 2], parameters="a"), "x").subs({"a": -1}), "negative"),
         (lambda: ec.reweighted(scaled(), "x").subs({"a": -2}), "negative"),
         (lambda: ec.reweighted(ec.laguerre("x"), "9 - x"), "negative"),
+        (lambda: ec.reweighted(ec.atoms("x", ["sqrt(2)", 2]), "x - 3/2"), r"where x = sqrt\(2\)"),
+        (lambda: ec.from_moments("x", ["3 - pi", 0, 1]), "must be positive"),
+        (lambda: ec.atoms("x", [0, 1, 2], ["a", "-1 - a", 5], "a"), "cannot all hold"),
         (lambda: ec.laguerre("x", -1), "above -1"),
         (lambda: ec.laguerre("x", "pi"), "must be rational"),
         (lambda: ec.legendre("x", ("pi", 3)), "lower end first"),
