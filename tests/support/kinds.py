@@ -307,6 +307,7 @@ KINDS = {
         Kind(free_gaussian, 4, most_rows=59),
         Kind(free_affine_image, 4, most_rows=29),
         Kind(atoms, 4, most_rows=29),
+        Kind(shaped_kinds.band, 4, most_rows=59),
         Kind(shaped_kinds.gap, 4, most_rows=59),
         Kind(shaped_kinds.trapezium, 4, most_rows=59),
         Kind(shaped_kinds.annulus, 4, most_rows=59),
