@@ -20,6 +20,7 @@ from ..ranges import constant_walls
 from ..regions import RegionReader
 from .limits import by_intervals, by_limits
 from .nesting import by_containment, by_difference, ellipsoids_of, without_redundant
+from .polytopes import by_vertices
 from .root_weights import root_weighted
 from .sections import by_sections, groups_to_try
 from .sets import IntegrableSet, NoRuleError
@@ -93,6 +94,7 @@ class Solver:
         """Yield the rules, the cheap ones first."""
         if len(names) == 1:
             yield partial(by_intervals, cell, names)
+        yield partial(by_vertices, cell, names, self.range)
         yield partial(by_containment, cell, names, self)
         yield partial(by_sections, cell, names, names, self)
         is_small = len(names) <= _MOST_VARIABLES_FIBRED
