@@ -44,18 +44,20 @@ def _label(ring: int) -> str:
     return f"hole {ring}" if ring else "the polygon"
 
 
-def _crossing(first: int, second: int, left: fmpq, right: fmpq) -> ChristoffelError:
+def crossing_error(first: int, second: int, where: str = "") -> ChristoffelError:
     other = "itself" if first == second else _label(min(first, second))
-    return ChristoffelError(
-        f"{_label(max(first, second))} crosses {other} where the first variable is in [{left}, {right}]"
-    )
+    return ChristoffelError(f"{_label(max(first, second))} crosses {other}{where}")
 
 
-def _check_winding(winding: dict[int, int], left: fmpq, right: fmpq) -> None:
+def flat_error(ring: int) -> ChristoffelError:
+    return ChristoffelError(f"{_label(ring)} has area 0: it needs three vertices that are not on one line")
+
+
+def check_winding(winding: dict[int, int], where: str = "") -> None:
     """Refuse the nonzero winding numbers about a gap, unless it lies outside, in the polygon, or in one hole."""
     for ring, turns in winding.items():
         if turns != 1:
-            raise _crossing(ring, ring, left, right)
+            raise crossing_error(ring, ring, where)
     holes = sorted(ring for ring in winding if ring != 0)
     if len(holes) > 1:
         raise ChristoffelError(f"{_label(holes[-1])} overlaps another hole")
@@ -66,13 +68,14 @@ def _check_winding(winding: dict[int, int], left: fmpq, right: fmpq) -> None:
 def _gaps(edges: list[_Edge], left: fmpq, right: fmpq) -> Iterator[tuple[_Edge, _Edge, set[int]]]:
     """Yield each gap between the sorted edges of a slab: its lower edge, its upper edge and the rings around it."""
     winding: dict[int, int] = {}
+    where = f" where the first variable is in [{left}, {right}]"
     for low, high in pairwise(edges):
         if low.height + low.slope * right > high.height + high.slope * right:
-            raise _crossing(low.ring, high.ring, left, right)
+            raise crossing_error(low.ring, high.ring, where)
         winding[low.ring] = winding.get(low.ring, 0) + low.turn
         winding = {ring: turns for ring, turns in winding.items() if turns}
         if (low.slope, low.height) != (high.slope, high.height):
-            _check_winding(winding, left, right)
+            check_winding(winding, where)
             yield low, high, set(winding)
 
 
@@ -97,9 +100,7 @@ def _sweep(rings: Sequence[Ring]) -> dict[tuple[_Edge, _Edge], list[list[fmpq]]]
                 else:
                     runs.append([left, right])
     if without_area:
-        raise ChristoffelError(
-            f"{_label(min(without_area))} has area 0: it needs three vertices that are not on one line"
-        )
+        raise flat_error(min(without_area))
     return spans
 
 

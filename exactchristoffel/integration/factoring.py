@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from flint import fmpq
@@ -37,8 +37,8 @@ from .signs.polynomials import interior_point
 from .sliding import eliminate
 from .squares import is_sum_of_squares
 
-Region = Node | Sequence[Cell]
-"""A condition, or disjoint cells."""
+Region = Node | Sequence[Cell] | Callable[[RegionReader], Sequence[Cell]]
+"""A condition, or disjoint cells, or a function that gives such cells for the parameters of a reader."""
 _MOST_VARIABLES_PRUNED = 8
 _POINTS_TRIED = 5
 
@@ -162,9 +162,8 @@ def _read_terms(
     typed = [
         (node, power, _scope(node.names(), place)) for whole in nodes for node, power in _terms(whole, reader)
     ]
-    terms = [
-        _Term([Piece(cell, ONE) for cell in region]) for region in support if not isinstance(region, Node)
-    ]
+    shapes = [region(reader) if callable(region) else region for region in support]
+    terms = [_Term([Piece(cell, ONE) for cell in cells]) for cells in shapes if not isinstance(cells, Node)]
     conditions_on = defaultdict(list)
     for node, _, names in typed:
         if node.is_condition and len(names) == 1:

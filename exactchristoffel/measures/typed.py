@@ -81,7 +81,7 @@ class Typed:
                 right = reader.pieces(SPACE, node.args[1])
                 if len(left) == len(right) == 1:
                     differences.append(left[0].value - right[0].value)
-        return tuple(poly for poly in differences if not is_number(poly))
+        return tuple(dict.fromkeys(poly for poly in differences if not is_number(poly)))
 
     def positivity(self, sign: Sign, what: str) -> Positivity:
         """Refuse an undecided sign unless the user vouches for it, and return what a proved sign implies."""

@@ -203,7 +203,7 @@ def typed_measure(
     density: object,
     parameters: object,
     assume_nonnegative: object,
-    cells: Sequence[Cell] | None = None,
+    cells: Region | None = None,
 ) -> Measure:
     """Return the measure with a user's density, where the conditions hold and, if given, within disjoint cells."""
     parameter_symbols = declare(parameters, "the parameters", [*conditions, density])

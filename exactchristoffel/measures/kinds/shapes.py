@@ -9,48 +9,20 @@ import sympy
 from flint import fmpq
 from numpy.typing import ArrayLike
 
-from ...algebra.names import Names
-from ...algebra.numbers import common_denominator
 from ...algebra.polynomial import Poly
-from ...errors import ChristoffelError, context
-from ...geometry.cells import SPACE, Halfspace, interval
-from ...geometry.cones import generators
+from ...errors import ChristoffelError
+from ...geometry.cells import SPACE, interval
 from ...geometry.piecewise import Piece
-from ...geometry.polygons import trapezoids
 from ...integration.factoring import Factored
 from ...integration.messages import Potential
+from ...integration.outlines import hull_outline, polygon_outline
 from ...reading.containers import is_collection, is_frame, sequence
 from ...reading.expressions import read_number
 from ...reading.names import declare, in_order
-from ...reading.points import read_points
-from ...reading.types import Expression, NameList, Number, PointsLike
+from ...reading.types import Condition, Expression, NameList, Number, PointsLike
 from ..measure import Measure, all_symbols
-from .density import FactoredDensity, typed_measure
-
-
-def _corners(item: object) -> list[Any]:
-    """Return the vertices of a sympy polygon or segment, and anything else as a single point."""
-    if isinstance(item, sympy.Polygon):
-        return list(item.vertices)
-    return list(item.points) if isinstance(item, sympy.Segment) else [item]
-
-
-def _with_corners(points: Any) -> Any:
-    """Replace each sympy polygon or segment in a plain collection of points by its vertices."""
-    if type(points) in (list, tuple, set, frozenset):
-        return [corner for item in points for corner in _corners(item)]
-    return points
-
-
-def _points(points: Any, names: Names, what: str) -> list[tuple[fmpq, ...]]:
-    """Return a user's list of points with exact coordinates."""
-    if isinstance(points, sympy.Polygon | sympy.Segment | sympy.Point):
-        points = _corners(points)
-    with context(f"in {what}: "):
-        columns, shape = read_points(points, names)
-    if len(shape) != 1:
-        raise ChristoffelError(f"{what} must be a list of points, each with {len(names)} entries")
-    return list(zip(*columns.values()))
+from .density import FactoredDensity
+from .vertices import measure_on_vertices, with_corners
 
 
 def polygon(
@@ -60,31 +32,42 @@ def polygon(
     density: Expression = 1,
     parameters: NameList | None = None,
     *,
+    conditions: Condition | Iterable[Condition] | None = (),
     assume_nonnegative: bool = False,
 ) -> Measure:
     """Return the measure on a simple polygon with holes (a set Ω of section 2.3).
 
     Args:
         variables: The names of the two variables.
-        vertices: The vertices along the boundary, in either direction.
+        vertices: The vertices along the boundary, in either direction. A coordinate may be a polynomial in the
+            parameters, pi and square roots of numbers.
         holes: A list of vertices for each hole.
         density: A piecewise polynomial in the variables and the parameters.
         parameters: The names of the parameters.
+        conditions: The range of the parameters, such as "0 < a < 1". Those that have none get one from the shape.
         assume_nonnegative: Vouch for a density whose sign is not decided, which is otherwise refused.
 
     >>> import exactchristoffel as ec
     >>> ec.polygon("x y", [(0, 0), (4, 0), (4, 4), (2, 2), (0, 4)], holes=[[(1, 1), (2, 1), (1, 2)]]).mass
     23/2
+    >>> ec.polygon("x y", [(0, 0), ("a", 0), (0, "b")], parameters="a b").moment((1, 1))
+    a*b/12
     """
     symbols = declare(variables, "the variables", [density])
-    names = tuple(symbols)
-    if len(names) != 2:
-        raise ChristoffelError(f"a polygon needs two variables, not {len(names)}")
-    rings = [_points(vertices, names, "the vertices")]
+    if len(symbols) != 2:
+        raise ChristoffelError(f"a polygon needs two variables, not {len(symbols)}")
     if isinstance(holes, sympy.Polygon) or is_frame(holes):
         holes = [holes]
-    rings += [_points(hole, names, f"hole {i}") for i, hole in enumerate(sequence(holes, "the holes"), 1)]
-    return typed_measure(symbols, [], density, parameters, assume_nonnegative, trapezoids(rings, names))
+    numbered = {f"hole {i}": hole for i, hole in enumerate(sequence(holes, "the holes"), 1)}
+    return measure_on_vertices(
+        polygon_outline,
+        symbols,
+        {"the vertices": vertices, **numbered},
+        density=density,
+        parameters=parameters,
+        conditions=conditions,
+        assume_nonnegative=assume_nonnegative,
+    )
 
 
 def convex_hull(
@@ -93,15 +76,18 @@ def convex_hull(
     density: Expression = 1,
     parameters: NameList | None = None,
     *,
+    conditions: Condition | Iterable[Condition] | None = (),
     assume_nonnegative: bool = False,
 ) -> Measure:
     """Return the measure on the convex hull of points (a set Ω of section 2.3).
 
     Args:
         variables: The names of the variables.
-        points: Points that do not all lie in one hyperplane.
+        points: Points that do not all lie in one hyperplane. A coordinate may be a polynomial in the parameters, pi
+            and square roots of numbers.
         density: A piecewise polynomial in the variables and the parameters.
         parameters: The names of the parameters.
+        conditions: The range of the parameters, such as "0 < a < 1". Those that have none get one from the shape.
         assume_nonnegative: Vouch for a density whose sign is not decided, which is otherwise refused.
 
     >>> import exactchristoffel as ec
@@ -109,17 +95,15 @@ def convex_hull(
     1/6
     """
     symbols = declare(variables, "the variables", [density])
-    names = tuple(all_symbols(symbols, {}))
-    corners = _points(_with_corners(points), names, "the points")
-    rows = [common_denominator([fmpq(1), *point])[0] for point in corners]
-    if not rows:
-        raise ChristoffelError("the support is empty: there are no points")
-    # The inequalities that hold at all the points form a cone, whose rays are the facets.
-    cone = generators(tuple(dict.fromkeys(tuple(map(int, row)) for row in rows)))
-    if cone is None or cone.lines:
-        raise ChristoffelError("the support has volume 0: the points lie in one hyperplane")
-    cell = frozenset(Halfspace.of(dict(zip(names, ray[1:])), ray[0]) for ray in cone.rays)
-    return typed_measure(symbols, [], density, parameters, assume_nonnegative, [cell])
+    return measure_on_vertices(
+        hull_outline,
+        symbols,
+        {"the points": with_corners(points)},
+        density=density,
+        parameters=parameters,
+        conditions=conditions,
+        assume_nonnegative=assume_nonnegative,
+    )
 
 
 def _flat_counts(counts: Any, shape: list[int], place: str = "counts") -> list[fmpq]:
