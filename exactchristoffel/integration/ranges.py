@@ -157,14 +157,29 @@ class ParameterRange(NamedTuple):
 
     def require_nonzero(self, poly: Poly) -> None:
         """Refuse a range on whose stated boundary a polynomial of steady sign may vanish."""
-        conditions = self.bearing_on([poly])
-        strict = [condition for condition in conditions if condition not in self.weak]
         side = self.sign(poly)
-        if strict == conditions or not side or any(not condition % poly for condition in strict):
-            return
-        widened = ParameterRange(tuple(condition + _MARGIN for condition in conditions))
-        if widened.meets([_MARGIN - poly * side]):
+        has_boundary = any(condition in self.weak for condition in self.bearing_on([poly]))
+        if side and has_boundary and not self.is_positive(poly * side):
             raise self.shape_change([poly], [poly * side])
+
+    def is_positive(self, poly: Poly) -> bool:
+        """Try to prove that a polynomial is positive, and never zero, at all the values that the user allows."""
+        strict = [condition for condition in self.conditions if condition not in self.weak]
+        widened = ParameterRange(tuple(condition + _MARGIN for condition in self.conditions))
+        for factor, _ in poly.factors()[1]:
+            if all(condition % factor for condition in strict):
+                side = self.sign(factor)
+                if not side or widened.meets([_MARGIN - factor * side]):
+                    return False
+        return self.sign(poly) == 1
+
+    def check_inhabited(self) -> None:
+        """Refuse conditions that leave no open set of values."""
+        if not self.meets(self.conditions):
+            texts = ", ".join(_relation_text(condition, ">") for condition in self.conditions)
+            raise ChristoffelError(
+                f"the range of the parameters is empty: {shorten(texts, 300)} cannot all hold"
+            )
 
     def shape_change(self, walls: Sequence[Poly], example: Sequence[Poly]) -> ShapeChangeError:
         """Return the refusal for these walls, which proposes the part of the range where `example` is positive."""

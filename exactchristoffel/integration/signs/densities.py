@@ -10,6 +10,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ...algebra.constants import constants_in, exact_sign, is_number, reduced
+from ...algebra.names import is_constant
 from ...algebra.polynomial import ONE, Poly, Scalar, product
 from ...algebra.roots import Point, TooHardError, open_samples
 from ...errors import ChristoffelError, LimitError, shorten
@@ -46,8 +47,8 @@ def show_point(point: Point) -> str:
 class NegativeDensityError(ChristoffelError):
     """The density is negative at `point`."""
 
-    def __init__(self, point: Point) -> None:
-        super().__init__(f"the density is negative at {show_point(point)}")
+    def __init__(self, point: Point, remark: str = "") -> None:
+        super().__init__(f"the density is negative at {show_point(point)}{remark}")
         self.point = point
 
 
@@ -275,7 +276,7 @@ def _search_shapes(
     if len(parameters_in(polys)) > _MOST_VARIABLES_JOINED or constants_in([*polys, *conditions]):
         return
     # Names are taken in sorted order, in which these come first.
-    first = {name: Poly.variable(HIDDEN + name) for name in parameters}
+    first = {name: Poly.variable(HIDDEN + name) for name in parameters_in(conditions) + list(parameters)}
     refuted: dict[tuple[fmpq, ...], Point] = {}
     for sample in open_samples(
         [poly.subs(first) for poly in polys], [poly.subs(first) for poly in conditions]
@@ -289,10 +290,8 @@ def _search_shapes(
                 return
             refuted[tuple(values.values())] = values | point
     if refuted:
-        raise ChristoffelError(
-            "the density is negative somewhere for all values of the parameters, for example at "
-            + show_point(next(iter(refuted.values())))
-        )
+        example = next(iter(refuted.values()))
+        raise NegativeDensityError(example, ", and somewhere for all other values of the parameters too")
 
 
 def check_sign(
@@ -308,7 +307,8 @@ def check_sign(
     ]
     walls = [wall for cell, _ in pieces for wall in cell]
     values = [constant, *(value for _, value in pieces)]
-    in_limits = {name for wall in walls for name in wall.degrees if name in parameters}
+    variables = {name for elimination in eliminations for name in elimination.variables}
+    in_limits = {name for wall in walls for name in wall.degrees if not is_constant(name)} - variables
     in_values = {name for value in values for name in value.degrees if name in parameters}
     if not in_limits and not in_values:
         point, settled = negative_point(eliminations, exact_sign(constant))
@@ -323,5 +323,5 @@ def check_sign(
             _search_parameters(eliminations, constant, mass, list(parameters), stated)
     if in_limits and len(in_limits | in_values) <= _MOST_PARAMETERS_SEARCHED:
         with suppress(TooHardError):
-            _search_shapes(eliminations, constant, list(parameters), stated)
+            _search_shapes(eliminations, constant, sorted(in_limits | in_values), stated)
     return Sign.DEPENDS_ON_PARAMETERS

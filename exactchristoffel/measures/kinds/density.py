@@ -19,6 +19,7 @@ from ...integration.blocks import with_blocks
 from ...integration.factoring import Factored, Region, build_models, factor_density
 from ...integration.messages import Elimination
 from ...integration.products import product_moments
+from ...integration.ranges import parameters_in
 from ...integration.regions import RegionReader
 from ...integration.signs.densities import Sign, check_sign
 from ...integration.sliding import SlidingElimination
@@ -34,8 +35,11 @@ from ..markov.independence import true_groups
 from ..measure import Measure, all_symbols
 from ..patches import SignedDensity
 from ..source import Positivity, Source, shared_out
+from ..substitution import check_conditions
 from ..typed import Assumptions, Typed
 
+_MOST_PARAMETERS_COMPARED = 3
+"""With at most so many, a positive mass is not listed as a condition if the others imply it."""
 _SLACK = fmpq(1, 10**400)
 """By how much inequalities are widened, to tell a thin support from an empty one."""
 
@@ -85,7 +89,7 @@ class FactoredDensity(Source):
     positivity = Positivity.DEFINITE
 
     def __init__(self, variables: Names, factored: Factored) -> None:
-        self.variables, self._factored = variables, factored
+        self.variables = variables
         self.models = build_models(variables, factored)
         self.elimination_of = {
             name: elimination for elimination in self.models for name in elimination.variables
@@ -94,8 +98,15 @@ class FactoredDensity(Source):
             raise _NoVolumeError
         masses = [elimination.mass for elimination in self.models]
         self.total = reduced(Poly.of(product([factored.constant, *masses])))
-        limits = [condition for part in (*factored.blocks, *self.models) for condition in part.conditions]
-        self.conditions = tuple(dict.fromkeys(c for c in (*limits, self.total) if not is_number(c)))
+        limits = [condition for block in factored.blocks for condition in block.conditions]
+        limits += [condition for elimination in self.models for condition in elimination.conditions]
+        self._factored = factored._replace(range=factored.range.narrowed(limits))
+        is_cheap = len(parameters_in([self.total])) <= _MOST_PARAMETERS_COMPARED
+        if not (
+            self._factored.range.conditions and is_cheap and self._factored.range.is_positive(self.total)
+        ):
+            limits.append(self.total)
+        self.conditions = tuple(dict.fromkeys(c for c in limits if not is_number(c)))
 
     def moments(self, names: Names, exponents: Sequence[Exponent]) -> list[Scalar]:
         parts = [
@@ -174,14 +185,14 @@ class TypedDensity(FactoredDensity):
         try:
             super().__init__(variables, _read(variables, support, typed.function, reader))
         except _NoVolumeError:
+            reader.range.check_inhabited()
             if _has_volume(variables, support, reader):
                 raise ChristoffelError("the density is 0 on the support, so it has mass 0") from None
             # A thin set gains volume when its closed inequalities are widened. An empty one does not.
             thin = _has_volume(variables, support, replace(reader, slack=_SLACK))
             raise ChristoffelError("the support has volume 0" if thin else "the support is empty") from None
         stated = self._factored.range
-        inhabited = stated.narrowed(self.conditions)
-        sign = check_sign(self.models, self._factored.constant, self.total, set(reader.parameters), inhabited)
+        sign = check_sign(self.models, self._factored.constant, self.total, set(reader.parameters), stated)
         if is_number(self.total) and exact_sign(self.total) <= 0:
             raise ChristoffelError(
                 f"the density has mass {shorten(polynomial_text(self.total))}, which is not positive"
@@ -194,6 +205,7 @@ class TypedDensity(FactoredDensity):
             self.signed_densities = (SignedDensity(variables, self._factored, typed.proof_may_be_lost),)
 
     def subs(self, values: Mapping[str, Scalar]) -> Source:
+        check_conditions(self.typed.parameter_conditions(">"), ">", values)
         return TypedDensity(self.variables, self.typed.subs(values))
 
 

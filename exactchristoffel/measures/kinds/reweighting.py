@@ -132,6 +132,8 @@ class Reweighted(Source):
         polyhedral = polyhedral_cases(self, names)
         if polyhedral is not None:
             return polyhedral
+        if self._by_messages and not self._by_messages.factored().blocks:
+            return self._by_messages.cases(names)
         if self._beyond(names):
             raise NoDensityError("it is a marginal of a density that is not a polynomial on polyhedra")
         return product_of([self.base.cases(names), [(plain_expr(self._expanded) / self.mass(), True)]])
