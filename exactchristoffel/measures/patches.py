@@ -19,7 +19,8 @@ from ..geometry.piecewise import Piece, Pieces, merge
 from ..graphs.interactions import components
 from ..integration.factoring import Factored, build_models
 from ..integration.messages import Block, Potential
-from ..integration.signs.densities import HIDDEN, Sign, cell_at, check_sign, pieces_at
+from ..integration.signs.checking import cell_at, check_sign, pieces_at
+from ..integration.signs.densities import HIDDEN, Sign
 
 EVERYWHERE = Factored(ONE, [], {})
 

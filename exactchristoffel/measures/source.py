@@ -16,6 +16,7 @@ from typing import TypeVar
 
 import sympy
 
+from ..algebra.constants import is_number
 from ..algebra.names import Names
 from ..algebra.polynomial import Exponent, Poly, Scalar
 from ..errors import ChristoffelError
@@ -164,7 +165,7 @@ class _Substituted(Source):
 def remaining_conditions(conditions: Sequence[Poly], values: Mapping[str, Scalar]) -> tuple[Poly, ...]:
     """Return the conditions at these values, without those that hold no parameter any more."""
     substituted = (condition.subs(values) for condition in conditions)
-    return tuple(dict.fromkeys(condition for condition in substituted if condition.degrees))
+    return tuple(dict.fromkeys(condition for condition in substituted if not is_number(condition)))
 
 
 def polyhedral_cases(source: Source, names: Names) -> Cases | None:

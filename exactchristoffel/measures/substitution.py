@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 import sympy
 from flint import fmpq
 
-from ..algebra.names import Names, Symbols
+from ..algebra.constants import exact_sign
+from ..algebra.names import Names, Symbols, is_constant
 from ..algebra.polynomial import Poly, Scalar
 from ..algebra.roots import plainly_contradictory
 from ..errors import ChristoffelError, shorten, unknown
@@ -87,7 +88,7 @@ def check_conditions(conditions: Iterable[Poly], relation: str, values: Mapping[
     """Refuse values at which some condition p > 0, or p >= 0, is false."""
     for condition in conditions:
         value = condition.subs(values)
-        if not value.degrees and (value.constant < 0 or (value.constant == 0 and relation == ">")):
+        if all(map(is_constant, value.degrees)) and exact_sign(value) < (1 if relation == ">" else 0):
             raise ChristoffelError(f"it needs {shorten(polynomial_text(condition), 200)} {relation} 0")
 
 

@@ -55,7 +55,7 @@ def test_discs_coupled_by_a_density_pass_messages():
         (["0 <= x <= a", "x <= 1", "0 <= y <= 1"], 1, "the shape changes at a = "),
         (["0 <= x <= 1 or 2 <= x <= a", "0 <= y <= 1"], 1, "the shape changes at a = "),
         (["0 <= x <= a", "0 <= y <= -a"], 1, "no values of the parameters"),
-        (box("x y"), "abs(a)", "parameters alone"),
+        (box("x y"), "abs(a)", "changes at a = 0"),
     ],
 )
 def test_curved_refusals(support, density, message):

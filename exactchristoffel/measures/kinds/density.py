@@ -21,7 +21,8 @@ from ...integration.messages import Elimination
 from ...integration.products import product_moments
 from ...integration.ranges import parameters_in
 from ...integration.regions import RegionReader
-from ...integration.signs.densities import Sign, check_sign
+from ...integration.signs.checking import check_sign
+from ...integration.signs.densities import Sign
 from ...integration.sliding import SlidingElimination
 from ...printing.text import polynomial_text
 from ...reading.containers import sequence
