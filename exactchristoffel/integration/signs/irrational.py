@@ -14,6 +14,7 @@ from ...geometry.cells import Cell, cell_where, polynomials
 from ...geometry.piecewise import Pieces
 from ..ranges import constant_walls, with_rational_walls
 from .polynomials import signs_on
+from .simplices import signs_on_polytope
 
 
 def approximations(polys: Iterable[Poly]) -> Point:
@@ -47,6 +48,9 @@ def true_signs_on(poly: Poly, cell: Cell) -> tuple[dict[int, Point], bool]:
     if not constants_in([poly, *polynomials(cell)]):
         return signs_on(poly, cell)
     poly = _without_inverse(poly)
+    proved = signs_on_polytope(poly, cell)
+    if proved is not None:
+        return proved, True
     confined = _confined(cell, poly)
     if confined is None or not poly:
         return {}, True

@@ -64,9 +64,17 @@ def test_a_star_with_a_hole_and_a_density():
     star = [point if k % 2 else (pi * point[0], pi * point[1]) for k, point in enumerate(regular(8))]
     hole = regular(3, Rational(1, 2))
     assert_fills(ec.polygon("x y", star[::-1], [hole]), star, [hole])
-    weighted = ec.polygon("x y", star, [hole], density="4 + x")
-    expected = 4 * (green(star, 0, 0) - green(hole, 0, 0)) + green(star, 1, 0) - green(hole, 1, 0)
+    weighted = ec.polygon("x y", star, [hole], density="4 + x*y^2")
+    expected = 4 * (green(star, 0, 0) - green(hole, 0, 0)) + green(star, 1, 2) - green(hole, 1, 2)
     assert float(weighted.mass) == pytest.approx(expected)
+
+
+def test_a_density_may_vanish_at_the_vertices_but_not_before():
+    ring = regular(12)
+    mu = ec.polygon("x y", ring, density="1 - x^2 - y^2")
+    assert float(mu.mass) == pytest.approx(green(ring, 0, 0) - green(ring, 2, 0) - green(ring, 0, 2))
+    with pytest.raises(ec.ChristoffelError, match="negative at"):
+        ec.polygon("x y", ring, density="0.999 - x^2 - y^2")
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -160,6 +168,7 @@ def test_a_hole_of_any_size_that_fits():
         ([(0, 0), (1, 0), (0, 1)], {"conditions": "x > 0"}, "x is a variable"),
         (regular(5), {}, "not handled"),
         (regular(6), {"density": "x"}, "negative at"),
+        (regular(12), {"density": "1/20 + x^3*y^3"}, "negative at"),
     ],
 )
 def test_refusals(ring, options, message):
