@@ -16,6 +16,7 @@ from ..geometry.piecewise import Piece, check_pieces, combine, join, merge
 from ..reading.expressions import divisor_text, multiplied, whole_exponent, without_half
 from ..reading.syntax import Node, negated
 from ..settings import check_limit
+from .fractional_powers import may_hold_roots, split_with_roots
 from .ranges import WHOLE_RANGE, ParameterRange
 from .signs.polynomials import evident_sign
 
@@ -31,7 +32,7 @@ def conjuncts(node: Node) -> Iterator[Node]:
         parts = list(args)
     elif kind == "not" and args[0].kind == "or":
         parts = [Node("not", (arg,), node.origin) for arg in args[0].args]
-    elif kind == "not" and args[0].kind in (">", ">="):
+    elif kind == "not" and args[0].kind in (">", ">=") and not may_hold_roots(node):
         parts = [Node(">" if args[0].kind == ">=" else ">=", args[0].args[::-1], node.origin)]
     elif kind in (">", ">=") and args[1].kind in ("max", "abs"):
         smaller = args[1].args if args[1].kind == "max" else (*args[1].args, negated(*args[1].args))
@@ -76,6 +77,9 @@ class RegionReader:
         return (undecided, settled) if is_conjunction else (settled, undecided)
 
     def _split_by_inequality(self, cell: Cell, node: Node) -> Split:
+        with_roots = split_with_roots(cell, node, self) if may_hold_roots(node) else None
+        if with_roots is not None:
+            return with_roots
         larger, smaller = node.args
         gap = combine(self.pieces(cell, larger), self.pieces(cell, smaller), sub)
         variables = len({name for _, value in gap for name in value.degrees})
@@ -111,7 +115,7 @@ class RegionReader:
 
         This spares a split, whose outer part may have far more vertices.
         """
-        if node.kind not in (">", ">=") or self.slack:
+        if node.kind not in (">", ">=") or self.slack or may_hold_roots(node):
             return None
         larger = self.pieces(cell, node.args[0])
         smaller = self.pieces(cell, node.args[1])

@@ -21,6 +21,7 @@ from ...geometry.cells import (
 )
 from ...geometry.ellipsoids import Ellipsoid, implies
 from ...geometry.unbounded import UnboundedError
+from .sections import quadric
 from .sets import IntegrableSet, degree_in, without
 
 if TYPE_CHECKING:
@@ -100,6 +101,6 @@ def by_difference(cell: Cell, names: Names, solver: Solver) -> list[IntegrableSe
                 return without(wholes, removed, names, solver.range)
             except UnboundedError:
                 # A bounded hole leaves an unbounded set unbounded. Another wall may be what bounds the set.
-                if Ellipsoid.inside(-wall, names) is not None:
+                if quadric(wall, names) is not None:
                     raise
     return None

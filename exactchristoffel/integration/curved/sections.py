@@ -109,7 +109,7 @@ def by_sections(
     sets = []
     for inner, outer in choices(inners, outers):
         for base in solver.where_tightest(floor, inner, inners, outer, outers):
-            solid = _Solid(names, group, sector, centre, outer)
+            solid = Solid(names, group, sector, centre, outer)
             terms = [(ONE, part) for part in solid.over(base, radicand, solver)]
             if terms and inner:
                 terms += [(-ONE, part) for part in solid._replace(square=inner).over(base, radicand, solver)]
@@ -118,7 +118,7 @@ def by_sections(
     return sets
 
 
-class _Solid(NamedTuple):
+class Solid(NamedTuple):
     """The sections centre + sqrt(square) * sector, in the variables of the group."""
 
     names: Names

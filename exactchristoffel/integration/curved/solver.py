@@ -18,13 +18,14 @@ from ..polytopes import polytope_parts
 from ..products import product_moments
 from ..ranges import constant_walls
 from ..regions import RegionReader
+from .crossings import by_crossings
 from .limits import by_intervals, by_limits
 from .nesting import by_containment, by_difference, ellipsoids_of, without_redundant
 from .polytopes import by_vertices
 from .root_weights import root_weighted
 from .sections import by_sections, groups_to_try
 from .sets import IntegrableSet, NoRuleError
-from .substitutions import power_rules, shear_rules
+from .substitutions import power_rules, scaling_rules, shear_rules
 
 Rule = Callable[[], list[IntegrableSet] | None]
 """A rule returns None if it does not apply, and raises NoRuleError if it applies but leads nowhere."""
@@ -112,6 +113,9 @@ class Solver:
         yield partial(self.nothing_if_empty, cell)
         yield partial(without_redundant, cell, names, self)
         yield from power_rules(cell, names, self)
+        yield from scaling_rules(cell, names, self)
+        for name in reversed(names):
+            yield partial(by_crossings, cell, names, name, self)
         yield from shear_rules(cell, names, self)
 
     def first_that_applies(self, rules: Iterable[Rule]) -> list[IntegrableSet]:
@@ -129,10 +133,7 @@ class Solver:
 
     def is_empty(self, walls: Sequence[Poly]) -> bool:
         """Try to prove that the walls are nowhere all positive, for any parameters in their range."""
-        names = {name for wall in walls for name in wall.degrees}
-        conditions = [
-            condition for condition in self.range.conditions if not names.isdisjoint(condition.degrees)
-        ]
+        conditions = self.range.bearing_on(walls)
         return never_all_positive([*walls, *conditions, *constant_walls([*walls, *conditions])])
 
     def nothing_if_empty(self, cell: Cell) -> list[IntegrableSet] | None:

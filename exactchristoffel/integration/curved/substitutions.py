@@ -1,4 +1,4 @@
-"""Changes of one variable: to a root, for limits with fractional powers, or to the height over a slanted plane."""
+"""Changes of one variable: to a root, to its multiple by a parameter, or to the height over a slanted plane."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...algebra.constants import reduced
+from flint import fmpq
+
 from ...algebra.exponents import Integrator
 from ...algebra.names import Names
-from ...algebra.polynomial import Exponent, Poly, Scalar
+from ...algebra.polynomial import Exponent, Poly, Scalar, gcd_of
 from ...geometry.cells import SPACE, Cell, curves, halfspaces, polynomials
-from .sets import IntegrableSet, polynomial_integrals
+from ...geometry.unbounded import UnboundedError
+from .sets import IntegrableSet, degree_in, polynomial_integrals
 
 if TYPE_CHECKING:
     from .solver import Rule, Solver
@@ -45,13 +47,37 @@ def by_power(
     new = Poly.variable(name + _NEW)
     image = _solved(form, name, new**power)
     weight = new ** (power if root_as_weight else power - 1) * power / abs(slope.constant)
-    walls = [reduced(wall.subs({name: image})) for wall in polynomials(cell)]
+    return _substituted(cell, names, name, image, weight, solver, [] if power % 2 else [new])
+
+
+def _substituted(
+    cell: Cell,
+    names: Names,
+    name: str,
+    image: Poly,
+    weight: Poly,
+    solver: Solver,
+    domain: Sequence[Poly] = (),
+) -> list[IntegrableSet]:
+    """Replace `name` by a polynomial in its marked copy, one to one where all of `domain` is positive."""
+    walls = [*domain, *(wall.subs({name: image}) for wall in polynomials(cell))]
     new_names = tuple(name + _NEW if other == name else other for other in names)
     images = [image if other == name else Poly.variable(other) for other in names]
+    try:
+        parts = [
+            part
+            for changed in solver.where_positive(SPACE, walls)
+            for part in solver.sets(changed, new_names)
+        ]
+        for part in parts:
+            part.integrate(
+                [(0,) * len(names)]
+            )  # An unbounded polytope is noticed only when it is integrated.
+    except UnboundedError as error:
+        raise UnboundedError(str(error).replace(_NEW, "")) from None
     return [
         IntegrableSet(partial(_pulled_back, images, weight, new_names, part.integrate), part.conditions)
-        for changed in solver.where_positive(SPACE, walls if power % 2 else [new, *walls])
-        for part in solver.sets(changed, new_names)
+        for part in parts
     ]
 
 
@@ -108,3 +134,19 @@ def shear_rules(cell: Cell, names: Names, solver: Solver) -> Iterator[Rule]:
         unchanged = [name for name in plane.degrees if not name.endswith(_NEW)]
         if len(plane.terms) > 1 and unchanged:
             yield partial(by_power, cell, names, unchanged[-1], plane.poly, 1, solver)
+
+
+def _scaled(cell: Cell, names: Names, name: str, scale: Poly, solver: Solver) -> list[IntegrableSet]:
+    length = scale * solver.range.require_sign(scale)
+    return _substituted(cell, names, name, length * Poly.variable(name + _NEW), length, solver)
+
+
+def scaling_rules(cell: Cell, names: Names, solver: Solver) -> Iterator[Rule]:
+    """Yield the scalings after which a parameter divides a wall, as a divides a²b² - b²x² - a²y² after x = at."""
+    for wall in curves(cell):
+        if degree_in(wall, names) > 1:
+            for name in names:
+                if name in wall.degrees and not name.endswith(_NEW):
+                    shared = gcd_of(wall.subs({name: fmpq(0)}).collect(names).values())
+                    for scale, _ in shared.factors()[1]:
+                        yield partial(_scaled, cell, names, name, scale, solver)
