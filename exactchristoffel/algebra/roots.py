@@ -124,6 +124,11 @@ def open_samples(polys: Sequence[Poly], positive: Sequence[Poly] = ()) -> Iterat
         stack.extend({**point, name: value} for value in between(roots))
 
 
+def critical_values(polys: Sequence[Poly], names: Sequence[str]) -> list[tuple[Interval, fmpq_poly]]:
+    """Return values of the first name between which the polynomials cut the space of the others in one way."""
+    return real_roots(map(univariate, _projection(polys, names)[names[0]]))
+
+
 def never_all_positive(polys: Sequence[Poly]) -> bool:
     """Try to prove that the polynomials are nowhere all positive. False may also mean that it is too hard."""
     try:

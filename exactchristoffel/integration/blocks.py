@@ -1,17 +1,12 @@
 """Gathers the curved conditions of a density into blocks, which the messages integrate out whole."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from ..algebra.names import Names
-from ..algebra.polynomial import ONE, Poly
-from ..geometry.cells import SPACE, Cell, curves, difference, envelope, make_cell, polynomials
-from ..geometry.piecewise import Piece, check_pieces, multiply
-from ..geometry.unbounded import UnboundedError
+from ..algebra.polynomial import ONE
+from ..geometry.cells import SPACE, curves, make_cell
+from ..geometry.piecewise import Piece, multiply
 from ..graphs.interactions import components
-from .curved.sets import IntegrableSet, NoRuleError, NotHandledError, combined, degree_in, without
-from .curved.solver import Solver
+from .curved.sets import NotHandledError
+from .curved.unions import integrable_pieces
 from .factoring import Factored
 from .messages import Block, Potential
 from .regions import RegionReader
@@ -22,22 +17,10 @@ def _block(names: Names, factors: list[Potential], factored: Factored, reader: R
     """Return the block of some variables that conditions tie together, or None if its support has no volume."""
     box = SPACE.union(*(factored.box[name] for name in names))
     pieces = multiply([[Piece(box, ONE)], *(factor.pieces for factor in factors)])
-    solver = Solver(reader)
-    families = defaultdict(list)
-    for cell, value in pieces:
-        bent = frozenset(curve for curve in curves(cell) if degree_in(curve, names) > 1)
-        families[bent, value].append(cell)
-    terms: list[tuple[Poly, IntegrableSet]] = []
-    support: list[Piece] = []
-    for (bent, value), cells in families.items():
-        with _blaming(bent or SPACE.union(*cells), reader):
-            sets, cells = _union(cells, names, solver)
-        terms += [(value, part) for part in sets]
-        support += [Piece(cell, value) for cell in cells]
-    if not terms:
+    integrable = integrable_pieces(pieces, names, reader)
+    if integrable is None:
         return None
-    with _blaming(SPACE.union(*(cell for cell, _ in support)), reader):
-        whole = combined(terms, names, reader.range)
+    whole, support = integrable
     return Block(
         names,
         integrate=whole.integrate,
@@ -46,49 +29,6 @@ def _block(names: Names, factors: list[Potential], factored: Factored, reader: R
         groups=[factor.scope for factor in factors],
         conditions=tuple(curves(whole.conditions)),
     )
-
-
-def _union(cells: list[Cell], names: Names, solver: Solver) -> tuple[list[IntegrableSet], list[Cell]]:
-    """Return sets that make up disjoint cells with the same curved walls, and those cells that may have volume.
-
-    A polytopal hole cuts an ellipsoid into cells that cannot be integrated one by one. Their union is then
-    what they share, without the gaps between them.
-    """
-    try:
-        sets_of = {cell: solver.sets(cell, names) for cell in cells}
-    except NoRuleError as error:
-        if len(cells) == 1:
-            raise
-        shared = envelope(cells)
-        gaps = [shared]
-        for cell in cells:
-            gaps = [part for gap in gaps for part in difference(gap, cell)]
-            check_pieces(len(gaps))
-        solver = Solver(solver.reader)
-        try:
-            removed = [part for gap in gaps for part in solver.sets(gap, names)]
-            sets = without(solver.sets(shared, names), removed, names, solver.range)
-        except UnboundedError:
-            raise error from None
-        return sets, [cell for cell in cells if sets and not solver.is_empty(polynomials(cell))]
-    return [part for sets in sets_of.values() for part in sets], [cell for cell in cells if sets_of[cell]]
-
-
-@contextmanager
-def _blaming(walls: Cell, reader: RegionReader) -> Iterator[None]:
-    """Turn the failure of every rule into a refusal that names the walls."""
-    try:
-        yield
-    except NoRuleError as error:
-        reason = str(error) or (
-            "in no order of the variables are its sections ellipsoids, or intervals whose ends are polynomials "
-            "or fractional powers"
-        )
-        if any(name in reader.parameters for wall in walls for name in wall.degrees):
-            reason += (
-                ". If its walls cross only for some values of the parameters, state a range without those"
-            )
-        raise NotHandledError(walls, reason) from None
 
 
 def with_blocks(variables: Names, factored: Factored, reader: RegionReader) -> Factored | None:
@@ -102,7 +42,7 @@ def with_blocks(variables: Names, factored: Factored, reader: RegionReader) -> F
                 for wall in curves(factor.pieces[0].cell):
                     reader.range.require_sign(wall)
                 raise NotHandledError(
-                    factor.pieces[0].cell, "it makes a case distinction on the parameters alone"
+                    curves(factor.pieces[0].cell), "it makes a case distinction on the parameters alone"
                 )
         elif any(cell != SPACE for cell, _ in factor.pieces):
             conditional.append(factor)

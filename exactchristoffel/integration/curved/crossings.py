@@ -20,8 +20,13 @@ if TYPE_CHECKING:
     from .solver import Solver
 
 
-def by_crossings(cell: Cell, names: Names, name: str, solver: Solver) -> list[IntegrableSet] | None:
-    """Integrate over a set such as a disc cut by a polygon, on each side of the centre in turn."""
+def by_crossings(
+    cell: Cell, names: Names, name: str, solver: Solver, radicand: Poly = ONE
+) -> list[IntegrableSet] | None:
+    """Integrate over a set such as a disc cut by a polygon, on each side of the centre in turn.
+
+    The weight is sqrt(radicand), which must not hold `name`.
+    """
     walls = polynomials(cell)
     bent = [wall for wall in walls if wall.degrees.get(name, 0) > 1]
     arc = quadric(bent[0], (name,)) if len(bent) == 1 else None
@@ -37,7 +42,7 @@ def by_crossings(cell: Cell, names: Names, name: str, solver: Solver) -> list[In
         low, high = (centre + near, centre + far) if side > 0 else (centre - far, centre - near)
         return [
             part._replace(integrate=partial(over_fibres, part.integrate, names, name, low, high))
-            for part in solver.sets(base, rest)
+            for part in solver.root_weighted(base, rest, radicand)
         ]
 
     sets = []
@@ -57,7 +62,7 @@ def by_crossings(cell: Cell, names: Names, name: str, solver: Solver) -> list[In
             for base in solver.where_positive(
                 floor, [*(near - other for other in nears), square - near**2, *beyond]
             ):
-                terms = [(ONE, part) for part in half.over(base, ONE, solver)]
+                terms = [(ONE, part) for part in half.over(base, radicand, solver)]
                 terms += [(-ONE, part) for part in strips(base, side, ZERO, near)]
                 if terms:
                     sets.append(combined(terms, names, solver.range))

@@ -80,13 +80,13 @@ def over_fibres(
     return [table[exponent] for exponent in exponents]
 
 
-def _exact_root(enclosure: Interval, minimal: fmpq_poly, name: str) -> Poly:
+def exact_root(enclosure: Interval, minimal: fmpq_poly, name: str) -> Poly:
     """Return a root of a linear or quadratic polynomial, given an interval that holds no other."""
     if minimal.degree() == 1:
         return Poly.of(enclosure[0])
     if minimal.degree() > 2:
         equation = Poly.from_terms((name,), {(k,): value for k, value in enumerate(minimal.coeffs())})
-        raise NoRuleError(f"it has a corner at a root of {formula_text(equation)}, of degree above 2")
+        raise NoRuleError(f"the set has a corner at a root of {formula_text(equation)}, of degree above 2")
     middle = -minimal[1] / (2 * minimal[2])
     radius = Poly.of(square_root(middle**2 - minimal[0] / minimal[2]))
     is_upper = exact_sign(radius + middle - enclosure[1]) <= 0
@@ -104,7 +104,7 @@ def interval_ends(cell: Cell, name: str) -> list[tuple[Poly, Poly]] | None:
         if all(wall(sample) > 0 for wall in walls):
             if i in (0, len(roots)):
                 raise unbounded_error(name)
-            ends.append((_exact_root(*roots[i - 1], name), _exact_root(*roots[i], name)))
+            ends.append((exact_root(*roots[i - 1], name), exact_root(*roots[i], name)))
     return ends
 
 

@@ -26,7 +26,7 @@ def number_root(number: Scalar) -> Poly:
             if not Poly.of(c).degrees:
                 return Poly.of(square_root((a + c) / 2) + exact_sign(b) * square_root((a - c) / 2))
     raise NoRuleError(
-        f"its moments hold the square root of {formula_text(poly)}, "
+        f"the moments hold the square root of {formula_text(poly)}, "
         "and the only constants are pi and square roots of rationals"
     )
 
@@ -35,7 +35,7 @@ def inverse(number: Scalar) -> Poly:
     """Return 1 over a nonzero polynomial in constants."""
     result = reciprocal(Poly.of(number))
     if result is None:
-        raise NoRuleError(f"its moments divide by {formula_text(Poly.of(number))}")
+        raise NoRuleError(f"the moments divide by {formula_text(Poly.of(number))}")
     return result
 
 
@@ -49,5 +49,5 @@ def arccos_over_pi(cosine: Poly) -> fmpq:
         if not reduced(cosine + value):
             return 1 - fmpq(twelfths, 12)
     raise NoRuleError(
-        f"its volume holds the angle arccos({formula_text(reduced(cosine))}), and only multiples of pi/12 are handled"
+        f"the moments hold the angle arccos({formula_text(reduced(cosine))}), and only multiples of pi/12 are handled"
     )

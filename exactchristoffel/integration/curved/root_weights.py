@@ -10,6 +10,7 @@ from ...algebra.constants import exact_sign, is_number, reduced
 from ...algebra.names import PI, Names
 from ...algebra.polynomial import ONE, Exponent, Poly, Scalar, product
 from ...geometry.cells import Cell
+from .crossings import by_crossings
 from .limits import by_limits, interval_around, interval_ends
 from .radicals import arccos_over_pi, inverse, number_root
 from .sections import by_sections, groups_to_try, quadric
@@ -53,19 +54,22 @@ def _rules(cell: Cell, names: Names, radicand: Poly, solver: Solver) -> Iterator
     for group in groups_to_try(cell, names):
         if set(group).isdisjoint(held):
             yield partial(by_sections, cell, names, group, solver, radicand)
+    for name in names:
+        if name not in held:
+            yield partial(by_crossings, cell, names, name, solver, radicand)
     for name in held:
         yield partial(by_power, cell, names, name, radicand, 2, solver, root_as_weight=True)
     if len(names) == 1:
         yield partial(_under_an_arc, cell, names[0], radicand)
     yield partial(solver.nothing_if_empty, cell)
-    yield partial(_refuse, radicand, names, solver)
+    yield partial(_refuse, radicand, names)
 
 
-def _refuse(radicand: Poly, names: Names, solver: Solver) -> None:
+def _refuse(radicand: Poly, names: Names) -> None:
     """Name the root that is to blame, where it is one of parameters. Any other is an accident of the route."""
     if radicand.degrees.keys().isdisjoint(names):
         raise NoRuleError(
-            f"its moments hold the square root of {formula_text(radicand)}, so write that as the square of a "
+            f"the moments hold the square root of {formula_text(radicand)}, so write that as the square of a "
             "new parameter"
         )
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq, fmpq_mat
 
-from ...algebra.constants import is_number, reduced
+from ...algebra.constants import exact_sign, is_number, reciprocal, reduced
 from ...algebra.exponents import Integrator, closed_downwards, translated
 from ...algebra.names import Names
 from ...algebra.polynomial import ONE, ZERO, Exponent, Poly, Scalar, total
@@ -48,6 +48,10 @@ def quadric(wall: Poly, group: Names) -> Quadric | None:
     """Complete the square in a group of variables. Return None unless the sections are similar ellipsoids."""
     if degree_in(wall, group) != 2:
         return None
+    bend = wall.derivative(group[0]).derivative(group[0])
+    scale = reciprocal(bend) if bend.degrees and is_number(bend) else None
+    if scale is not None:
+        wall = reduced(wall * scale * exact_sign(scale))
     slopes = _slopes(wall, group)
     hessian = [_slopes(slope, group) for slope in slopes]
     if not hessian[0][0] or any(entry.degrees for row in hessian for entry in row):
@@ -71,7 +75,7 @@ def groups_to_try(cell: Cell, names: Names) -> Iterator[Names]:
     groups = set()
     for wall in curves(cell):
         bends = {name: wall.derivative(name).derivative(name) for name in names}
-        concave = tuple(name for name, bend in bends.items() if not bend.degrees and bend.constant < 0)
+        concave = tuple(name for name, bend in bends.items() if is_number(bend) and exact_sign(bend) < 0)
         elsewhere = {name for other in cell if other != wall for name in other.degrees}
         groups |= {concave, tuple(name for name in concave if name not in elsewhere)}
         groups.update(tuple(name for name in concave if name != left_out) for left_out in concave)

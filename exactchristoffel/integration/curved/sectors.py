@@ -79,7 +79,7 @@ class _Face:
 
     def _share_of(self, planes: list[int]) -> fmpq:
         if len(planes) > 3 and self.dimension > 3:
-            raise NoRuleError("its volume holds a solid angle in more than three dimensions")
+            raise NoRuleError("the volume holds a solid angle in more than three dimensions")
         angles = fmpq(0)
         for i, j in combinations(planes, 2):
             if len(planes) <= 3 or self._meet_in_an_edge(i, j):

@@ -24,20 +24,17 @@ class NoRuleError(Exception):
 class NotHandledError(ChristoffelError):
     """A curved set is of none of the kinds that can be integrated exactly."""
 
-    def __init__(self, cell: Cell, reason: str) -> None:
-        terms = ", ".join(sorted(condition_text(curve) for curve in curves(cell)))
+    def __init__(self, walls: Sequence[Poly], reason: str) -> None:
+        terms = shorten(", ".join(sorted(formula_text(wall) + " >= 0" for wall in walls)), 200)
+        subject = f"the condition {terms} is" if len(walls) == 1 else f"the conditions {terms} are"
         super().__init__(
-            f"the set with {shorten(terms, 200)} is not handled: {reason}. To approximate it, give points on its "
-            "boundary to ec.polygon or ec.convex_hull, or points that fill it to ec.empirical"
+            f"{subject} not handled here: {reason}. To approximate the set, give points on its boundary to "
+            "ec.polygon or ec.convex_hull, or points that fill it to ec.empirical"
         )
 
 
 def formula_text(poly: Poly) -> str:
     return shorten(polynomial_text(poly), 200)
-
-
-def condition_text(wall: Poly) -> str:
-    return formula_text(wall) + " >= 0"
 
 
 class IntegrableSet(NamedTuple):
@@ -81,16 +78,22 @@ def polynomial_integrals(polys: Sequence[Scalar], names: Names, integrate: Integ
     return [total(value.scalar() * moments[key] for key, value in terms.items()) for terms in expansions]
 
 
+def shared_conditions(parts: Sequence[IntegrableSet], parameter_range: ParameterRange) -> Cell:
+    """Return the conditions on the parameters under which the sets are there, which must be the same for all."""
+    every = SPACE.union(*(part.conditions for part in parts))
+    for part in parts:
+        for condition in curves(every - part.conditions):
+            parameter_range.require_sign(condition)
+            raise NoRuleError("which limits apply depends on the parameters")
+    return every
+
+
 def combined(
     terms: Sequence[tuple[Poly, IntegrableSet]], names: Names, parameter_range: ParameterRange
 ) -> IntegrableSet:
-    """Return a weighted sum of at least one set. Each must be there for the same values of the parameters."""
+    """Return a weighted sum of at least one set."""
     parts = [part for _, part in terms]
-    shared = frozenset.intersection(*(part.conditions for part in parts))
-    for part in parts:
-        for condition in curves(part.conditions - shared):
-            parameter_range.require_sign(condition)
-            raise NoRuleError("which limits apply depends on the parameters")
+    shared = shared_conditions(parts, parameter_range)
     sides = [interval(name, *hull(extent(part.box, name) for part in parts)) for name in names]
     integrators = [(weight, part.integrate) for weight, part in terms]
     return IntegrableSet(partial(weighted_sum, integrators, names), shared, SPACE.union(*sides))

@@ -7,16 +7,16 @@ from functools import partial
 from itertools import product as choices
 from math import prod
 
-from ...algebra.constants import reduced
+from ...algebra.constants import exact_sign, rationalizing_factor, reduced, roots_in
 from ...algebra.names import Names
 from ...algebra.polynomial import Poly
-from ...algebra.roots import never_all_positive
+from ...algebra.roots import TooHardError, open_samples
 from ...geometry.cells import SPACE, Cell, curves, halfspaces, independent, polynomials
 from ...geometry.piecewise import check_pieces
 from ...geometry.unbounded import unbounded_error
 from ..polytopes import polytope_parts
 from ..products import product_moments
-from ..ranges import constant_walls
+from ..ranges import ShapeChangeError, constant_walls
 from ..regions import RegionReader
 from .crossings import by_crossings
 from .limits import by_intervals, by_limits
@@ -24,7 +24,7 @@ from .nesting import by_containment, by_difference, ellipsoids_of, without_redun
 from .polytopes import by_vertices
 from .root_weights import root_weighted
 from .sections import by_sections, groups_to_try
-from .sets import IntegrableSet, NoRuleError
+from .sets import IntegrableSet, NoRuleError, shared_conditions
 from .substitutions import power_rules, scaling_rules, shear_rules
 
 Rule = Callable[[], list[IntegrableSet] | None]
@@ -40,7 +40,7 @@ class Solver:
     def __init__(self, reader: RegionReader) -> None:
         self.reader, self.range = reader, reader.range
         self._solved: dict[Cell, list[IntegrableSet]] = {}
-        self._dead_ends: dict[Cell, NoRuleError] = {}
+        self._dead_ends: dict[Cell, Exception] = {}
 
     def sets(self, cell: Cell, names: Names) -> list[IntegrableSet]:
         """Cut a cell into disjoint sets. Each is a product over independent groups of variables."""
@@ -51,6 +51,8 @@ class Solver:
         if -1 in signs.values():
             return []
         conditions = frozenset(condition for condition, sign in signs.items() if sign is None)
+        if conditions and not self.range.meets(conditions):
+            return []
         free = set(names).difference(*scopes)
         if free:
             if self.is_empty(polynomials(cell)):
@@ -86,7 +88,7 @@ class Solver:
         if cell not in self._solved:
             try:
                 self._solved[cell] = self.first_that_applies(self._rules(cell, names))
-            except NoRuleError as error:
+            except (NoRuleError, ShapeChangeError) as error:
                 self._dead_ends[cell] = error
                 raise
         return self._solved[cell]
@@ -109,7 +111,9 @@ class Solver:
                 yield partial(by_sections, cell, names, group, self)
         yield partial(by_difference, cell, names, self)
         if not is_small:
-            raise NoRuleError(f"it has over {_MOST_VARIABLES_FIBRED} coupled variables, and is no ellipsoid")
+            raise NoRuleError(
+                f"the set is no ellipsoid, and has over {_MOST_VARIABLES_FIBRED} coupled variables"
+            )
         yield partial(self.nothing_if_empty, cell)
         yield partial(without_redundant, cell, names, self)
         yield from power_rules(cell, names, self)
@@ -119,22 +123,38 @@ class Solver:
         yield from shear_rules(cell, names, self)
 
     def first_that_applies(self, rules: Iterable[Rule]) -> list[IntegrableSet]:
-        """Return what the first successful rule gives. If all fail, pass on the first reason that one gave."""
+        """Return what the first successful rule gives. If all fail, pass on the first reason that one gave.
+
+        One rule may depend on a sign of the parameters that another does not need, so that too counts as a failure.
+        """
         reasons: list[str] = []
+        changes: list[ShapeChangeError] = []
         for rule in rules:
             try:
                 sets = rule()
+                if sets is not None:
+                    shared_conditions(sets, self.range)
+                    return sets
             except NoRuleError as error:
                 reasons += error.args
-                continue
-            if sets is not None:
-                return sets
-        raise NoRuleError(*reasons[:1])
+            except ShapeChangeError as error:
+                changes.append(error)
+        raise changes[0] if changes else NoRuleError(*reasons[:1])
 
     def is_empty(self, walls: Sequence[Poly]) -> bool:
-        """Try to prove that the walls are nowhere all positive, for any parameters in their range."""
-        conditions = self.range.bearing_on(walls)
-        return never_all_positive([*walls, *conditions, *constant_walls([*walls, *conditions])])
+        """Try to prove that the walls are nowhere all positive, for any parameters in their range.
+
+        A wall with square roots keeps its sign wherever its product with its conjugates does, so sets may touch.
+        """
+        walls = [reduced(wall) for wall in (*walls, *self.range.bearing_on(walls))]
+        with_roots = [wall for wall in walls if roots_in(wall)]
+        others = [wall for wall in walls if not roots_in(wall)]
+        norms = [reduced(wall * rationalizing_factor(wall)) for wall in with_roots]
+        try:
+            points = open_samples(norms, [*others, *constant_walls([*norms, *others])])
+            return not any(all(exact_sign(wall.subs(point)) > 0 for wall in with_roots) for point in points)
+        except TooHardError:
+            return False
 
     def nothing_if_empty(self, cell: Cell) -> list[IntegrableSet] | None:
         return [] if self.is_empty(polynomials(cell)) else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product as choices
 from typing import TYPE_CHECKING
 
 from flint import fmpq
@@ -112,20 +113,25 @@ def power_rules(cell: Cell, names: Names, solver: Solver) -> Iterator[Rule]:
     found = set()
     for wall in curves(cell):
         for other in wall.degrees.keys() & set(names):
-            degree = wall.degrees[other]
             coefficients = wall.collect([other]).values()
             forms = {
                 factor for value in coefficients for factor, _ in value.factors()[1] if factor.degree == 1
             }
             forms.update(Poly.variable(name) for name in names if name != other)
-            for form in forms:
-                for name in form.degrees.keys() & set(names):
-                    powers = (Poly.variable(name + _NEW) ** degree * side for side in (1, -1))
-                    changed = (wall.subs({name: _solved(form, name, value)}) for value in powers)
-                    if degree > 1 and any(len(poly.factors()[1]) > 1 for poly in changed):
-                        found.add((degree, name, form))
-    for degree, name, form in sorted(found, key=lambda entry: (*entry[:2], len(entry[2]))):
-        yield partial(_on_both_sides, cell, names, name, form, degree, solver)
+            powers = [
+                power for power in range(2, wall.degrees[other] + 1) if wall.degrees[other] % power == 0
+            ]
+            for form, power in choices(forms, powers):
+                held = form.degrees.keys() & set(names)
+                found.update((power, name, form) for name in held if _splits(wall, name, form, power))
+    for power, name, form in sorted(found, key=lambda entry: (*entry[:2], len(entry[2]))):
+        yield partial(_on_both_sides, cell, names, name, form, power, solver)
+
+
+def _splits(wall: Poly, name: str, form: Poly, power: int) -> bool:
+    """Decide whether a wall factors where the form is a power of a new variable, or the negative of one."""
+    value = Poly.variable(name + _NEW) ** power
+    return any(len(wall.subs({name: _solved(form, name, side)}).factors()[1]) > 1 for side in (value, -value))
 
 
 def shear_rules(cell: Cell, names: Names, solver: Solver) -> Iterator[Rule]:

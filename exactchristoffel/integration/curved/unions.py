@@ -1,0 +1,169 @@
+"""Integrates a piecewise polynomial on curved cells, and finds what is to blame where that fails."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
+
+from ...algebra.names import Names
+from ...algebra.polynomial import Poly
+from ...algebra.roots import TooHardError, critical_values
+from ...errors import ChristoffelError
+from ...geometry.cells import SPACE, Cell, curves, difference, envelope, polynomials
+from ...geometry.piecewise import Piece, Pieces, check_pieces
+from ...geometry.unbounded import UnboundedError
+from ..ranges import ParameterRange, ShapeChangeError, parameters_in
+from ..regions import RegionReader
+from .limits import exact_root
+from .sets import IntegrableSet, NoRuleError, NotHandledError, combined, degree_in, without
+from .solver import Solver
+
+_MOST_SUSPECTS = 8
+_MOST_CRITICAL_VALUES = 16
+
+
+def integrable_pieces(
+    pieces: Pieces, names: Names, reader: RegionReader
+) -> tuple[IntegrableSet, Pieces] | None:
+    """Return the measure of a piecewise polynomial, and the pieces that may have volume. With none, return None."""
+    try:
+        return _whole(pieces, names, reader)
+    except (NoRuleError, ShapeChangeError) as error:
+        advice = _narrower_range(pieces, names, reader)
+        if advice is not None:
+            raise advice from None
+        if isinstance(error, ShapeChangeError):
+            raise
+        raise _blame(pieces, names, reader, str(error)) from None
+
+
+def _bent_walls(cell: Cell, names: Names) -> Cell:
+    return frozenset(curve for curve in curves(cell) if degree_in(curve, names) > 1)
+
+
+def _families(pieces: Pieces, names: Names) -> list[tuple[Poly, list[Cell]]]:
+    """Group the cells that have the same value and the same bent walls."""
+    families = defaultdict(list)
+    for cell, value in pieces:
+        families[_bent_walls(cell, names), value].append(cell)
+    return [(value, cells) for (_, value), cells in families.items()]
+
+
+def _whole(pieces: Pieces, names: Names, reader: RegionReader) -> tuple[IntegrableSet, Pieces] | None:
+    solver = Solver(reader)
+    terms: list[tuple[Poly, IntegrableSet]] = []
+    support: list[Piece] = []
+    for value, cells in _families(pieces, names):
+        sets, solid_cells = _union(cells, names, solver)
+        terms += [(value, part) for part in sets]
+        support += [Piece(cell, value) for cell in solid_cells]
+    return (combined(terms, names, reader.range), support) if terms else None
+
+
+def _union(cells: list[Cell], names: Names, solver: Solver) -> tuple[list[IntegrableSet], list[Cell]]:
+    """Return sets that make up disjoint cells with the same bent walls, and those cells that may have volume.
+
+    A polytopal hole cuts an ellipsoid into cells that cannot be integrated one by one. Their union is then
+    what they share, without the gaps between them.
+    """
+    try:
+        sets_of = {cell: solver.sets(cell, names) for cell in cells}
+    except (NoRuleError, ShapeChangeError) as error:
+        if len(cells) == 1:
+            raise
+        shared = envelope(cells)
+        gaps = [shared]
+        for cell in cells:
+            gaps = [part for gap in gaps for part in difference(gap, cell)]
+            check_pieces(len(gaps))
+        solver = Solver(solver.reader)
+        try:
+            removed = [part for gap in gaps for part in solver.sets(gap, names)]
+            sets = without(solver.sets(shared, names), removed, names, solver.range)
+        except UnboundedError:
+            raise error from None
+        return sets, [cell for cell in cells if sets and not solver.is_empty(polynomials(cell))]
+    return [part for sets in sets_of.values() for part in sets], [cell for cell in cells if sets_of[cell]]
+
+
+def _works(pieces: Pieces, names: Names, reader: RegionReader) -> bool:
+    """Say whether some pieces have volume and can be integrated, on the whole range of the parameters."""
+    with suppress(NoRuleError, ChristoffelError):
+        result = _whole(pieces, names, reader)
+        return (
+            result is not None and not result[0].conditions and bool(result[0].integrate([(0,) * len(names)]))
+        )
+    return False
+
+
+def _narrower_range(pieces: Pieces, names: Names, reader: RegionReader) -> ShapeChangeError | None:
+    """Search the range of a lone parameter for a part that works, and return the refusal that names it.
+
+    Walls can start to cross only at critical values, so the intervals between those are tried, positive ones first.
+    """
+    walls = list({wall for cell, _ in pieces for wall in polynomials(cell)})
+    parameters = [name for name in parameters_in(walls) if name not in names]
+    if len(parameters) != 1 or any(wall.degrees.keys() - {*parameters, *names} for wall in walls):
+        return None
+    parameter = Poly.variable(parameters[0])
+    try:
+        roots = critical_values([*walls, parameter], [*parameters, *names])
+        values = [exact_root(*root, parameters[0]) for root in roots if root[1].degree() <= 2]
+    except (TooHardError, ChristoffelError):
+        return None
+    if len(values) > _MOST_CRITICAL_VALUES:
+        return None
+
+    def ends(first: int, last: int) -> list[Poly]:
+        """Return the conditions for the intervals from `first` to `last`. Interval i ends at the value i."""
+        lower = [parameter - values[first - 1]] if first > 0 else []
+        upper = [values[last] - parameter] if last < len(values) else []
+        return lower + upper
+
+    def works(first: int, last: int) -> bool:
+        narrower = ParameterRange((*reader.range.conditions, *ends(first, last)))
+        return reader.range.meets(ends(first, last)) and _works(
+            pieces, names, replace(reader, range=narrower)
+        )
+
+    zero = values.index(Poly.of(0))
+    for first in [*range(zero + 1, len(values) + 1), *range(zero, -1, -1)]:
+        if works(first, first):
+            last = first
+            while last < len(values) and works(first, last + 1):
+                last += 1
+            while first > 0 and works(first - 1, last):
+                first -= 1
+            changes = [end for end in ends(first, last) if reader.range.sign(end) is None]
+            return ShapeChangeError(changes, ends(first, last)) if changes else None
+    return None
+
+
+def _blame(pieces: Pieces, names: Names, reader: RegionReader, reason: str) -> NotHandledError:
+    """Name the walls of the first cells that fail. If dropping one wall is enough, only such walls are named."""
+    cells = [cell for cell, _ in pieces]
+    for _, family in _families(pieces, names):
+        try:
+            _union(family, names, Solver(reader))
+        except NoRuleError:
+            cells = family
+            break
+    shared = envelope(cells)
+    bent = _bent_walls(shared, names)
+    culprits = []
+    # A known reason is an angle or a root, to which flat walls contribute as well.
+    suspects = shared if reason else bent
+    if 1 < len(suspects) <= _MOST_SUSPECTS:
+        culprits = [
+            wall
+            for wall in suspects
+            if _works([Piece(cell - {wall}, Poly.of(1)) for cell in cells[:1]], names, reader)
+        ]
+    walls = frozenset(culprits) or bent or frozenset(curves(SPACE.union(*cells)))
+    if not reason:
+        reason = (
+            "in no order of the variables are the sections of the set ellipsoids, or intervals whose ends are "
+            "polynomials or fractional powers"
+        )
+        if any(name in reader.parameters for wall in walls for name in wall.degrees):
+            reason += ". If walls cross only for some values of the parameters, state a range without those"
+    return NotHandledError(polynomials(walls), reason)
