@@ -15,7 +15,7 @@ def test_the_disc():
     assert ec.christoffel(DISC, 2).equals("18*(x^2 + y^2)^2 - 8*(x^2 + y^2) + 4")
     assert [ec.christoffel(DISC, n)((0, 0)) for n in range(9)] == [(n // 2 + 1) ** 2 for n in range(9)]
     assert ec.christoffel(DISC, 2, normalized=False)((0, 0)) == 4 / pi
-    assert "(1/pi)" in ec.export(ec.christoffel(DISC, 2, normalized=False))
+    assert "/ pi" in ec.export(ec.christoffel(DISC, 2, normalized=False))
 
 
 @pytest.mark.parametrize(

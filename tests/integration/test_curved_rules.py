@@ -146,15 +146,19 @@ def test_random_sets_agree_with_quadrature(family, seed):
     variables = sorted(support.free_symbols, key=str)
     d = len(variables)
     measure = ec.measure(variables, support)
-    # Multiples of irrational steps fill the cube [-5/2, 5/2]^d evenly.
-    count = 400_000
-    points = 5 * (np.outer(np.sqrt([2, 3, 5])[:d], np.arange(count)) % 1) - 2.5
-    points = points[:, sympy.lambdify(variables, support, "numpy")(*points)]
-    assert float(measure.mass) == pytest.approx(5**d * points.shape[1] / count, rel=0.02)
+    # Multiples of irrational steps fill a box evenly. A first pass finds a tight box for the second.
+    even = np.outer(np.arange(400_000), np.sqrt([2, 3, 5])[:d]) % 1
+    holds = sympy.lambdify(variables, support, "numpy")
+    points = 6 * even - 3
+    points = points[holds(*points.T)]
+    low, sides = points.min(axis=0) - 0.2, np.ptp(points, axis=0) + 0.4
+    points = low + sides * even
+    points = points[holds(*points.T)]
+    assert float(measure.mass) == pytest.approx(sides.prod() * len(points) / len(even), rel=0.01)
     for exponent in product(range(3), repeat=d):
-        values = np.prod(points.T**exponent, axis=1)
+        values = np.prod(points**exponent, axis=1)
         assert float(measure.moment(exponent)) == pytest.approx(
-            values.mean(), abs=0.03 * values.std() + 1e-12
+            values.mean(), abs=0.02 * values.std() + 1e-12
         )
 
 

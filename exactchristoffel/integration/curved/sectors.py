@@ -59,10 +59,10 @@ class _Face:
                 return
             if image not in self.images.values():
                 self.units[i], self.images[i] = [simplified(scale * entry) for entry in normal], image
-        for i, image in self.images.items():
+        for i, pull in self.images.items():
             key = within | {i}
             if key not in known:
-                flat = [[simplified(s - a * b) for s, b in zip(row, image)] for row, a in zip(shape, image)]
+                flat = [[simplified(s - a * b) for s, b in zip(row, pull)] for row, a in zip(shape, pull)]
                 others = {j: unit for j, unit in self.units.items() if j != i}
                 known[key] = _Face(flat, dimension - 1, others, key, known)
             if not known[key].is_empty:

@@ -110,7 +110,7 @@ def _on_both_sides(
 
 def power_rules(cell: Cell, names: Names, solver: Solver) -> Iterator[Rule]:
     """Yield the substitutions form = t^q after which a wall factors, as y² - x³ does after x = t²."""
-    found = set()
+    found: set[tuple[int, str, Poly]] = set()
     for wall in curves(cell):
         for other in wall.degrees.keys() & set(names):
             coefficients = wall.collect([other]).values()
