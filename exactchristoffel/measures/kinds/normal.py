@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 from flint import fmpq, fmpq_mat
 
-from ...algebra.constants import exact_sign, is_number
+from ...algebra.constants import exact_sign, is_number, reduced
 from ...algebra.exponents import translated
 from ...algebra.names import Names
 from ...algebra.polynomial import ONE, ZERO, Exponent, Poly, Scalar
@@ -30,7 +30,7 @@ from ..formulas import Cases, plain_expr, plain_symbols
 from ..measure import Measure, all_symbols
 from ..patches import EVERYWHERE, Patch
 from ..source import Positivity, Source
-from .entries import entries_at, read_entry, simplified
+from .entries import entries_at, read_entry, read_matrix, simplified
 
 _STEPS_PER_TERM = 200
 
@@ -64,17 +64,23 @@ def _inverted(matrix: Rows, what: str) -> tuple[Inverse, tuple[Poly, ...]]:
 
 
 class Gaussian(Source):
-    """A normal distribution, given by its covariance or its precision `matrix`.
+    """A normal distribution, given by its covariance or its precision, which is `matrix` over a positive `scale`.
 
     Its `edges` are the entries of the precision matrix that are not identically 0.
     """
 
     positivity = Positivity.DEFINITE
 
-    def __init__(self, variables: Names, mean: Sequence[Scalar], matrix: Rows, *, is_precision: bool) -> None:
+    def __init__(
+        self, variables: Names, mean: Sequence[Scalar], matrix: Rows, scale: Poly, *, is_precision: bool
+    ) -> None:
         self.variables, self.mean, self.matrix, self.is_precision = variables, mean, matrix, is_precision
         inverse, self.conditions = _inverted(matrix, "the precision" if is_precision else "the covariance")
-        self.covariance = inverse if is_precision else Inverse(matrix, ONE)
+        self.scale = scale
+        self.covariance = inverse if is_precision else Inverse(matrix, scale)
+        if is_precision and scale != 1:
+            scaled = [[scale * entry for entry in row] for row in inverse.entries]
+            self.covariance = Inverse(scaled, inverse.denominator)
         precision = matrix if is_precision else inverse.entries
         self.edges: list[Names] = [
             (variables[j], variables[i]) for i in range(len(variables)) for j in range(i) if precision[i][j]
@@ -85,7 +91,7 @@ class Gaussian(Source):
         axes = [self.variables.index(name) for name in names]
         entries: Rows = submatrix(self.covariance.entries, axes)
         denominator = Poly.of(self.covariance.denominator)
-        if has_parameters(entries):
+        if has_parameters(entries) or denominator != 1:
             entries, denominator = divided(entries, denominator)
         return [self.mean[i] for i in axes], entries, denominator
 
@@ -124,7 +130,10 @@ class Gaussian(Source):
 
     def subs(self, values: Mapping[str, Scalar]) -> Source:
         matrix = [entries_at(row, values) for row in self.matrix]
-        return Gaussian(self.variables, entries_at(self.mean, values), matrix, is_precision=self.is_precision)
+        scale = reduced(self.scale.subs(values))
+        return Gaussian(
+            self.variables, entries_at(self.mean, values), matrix, scale, is_precision=self.is_precision
+        )
 
     def patches(self, names: Names) -> Iterator[Patch]:
         yield Patch.of(names, EVERYWHERE, names)
@@ -165,7 +174,8 @@ def gaussian(
     """Return the normal distribution with a given covariance or precision matrix.
 
     Variables are conditionally independent (Definition 2.1) where the precision matrix has a zero. Entries may be
-    polynomials in the parameters, π and square roots. The matrix's leading minors are then the `conditions`.
+    polynomials in the parameters, π and square roots, and in the matrix also quotients of those. Its leading
+    minors are then the `conditions`.
 
     Args:
         variables: The names of the variables.
@@ -199,7 +209,7 @@ def gaussian(
     known = declare(parameters, "the parameters", chain(centre, *rows))
     symbols = all_symbols(declared, known)
     centre = [read_entry(entry, "the mean", known) for entry in centre]
-    matrix = [[read_entry(entry, f"a row of {what}", known) for entry in row] for row in rows]
+    matrix, scale = read_matrix(rows, f"a row of {what}", known)
     if any(matrix[i][j] - matrix[j][i] for i in range(len(names)) for j in range(i)):
         raise ChristoffelError(f"{what} is not symmetric")
-    return Measure(Gaussian(names, centre, matrix, is_precision=precision is not None), symbols)
+    return Measure(Gaussian(names, centre, matrix, scale, is_precision=precision is not None), symbols)

@@ -37,6 +37,12 @@ def test_three_weights():
 FAMILIES = {
     "covariance": lambda a, b, p: ec.gaussian("x y", [[2, a], [a, f"1 + {b}"]], [b, 1], parameters=p),
     "precision": lambda a, b, p: ec.gaussian("x y", precision=[[2, a], [a, 1]], mean=[b, 0], parameters=p),
+    "quotients": lambda a, b, p: ec.gaussian("x y", [[f"1/{a}^2", f"1/{b}"], [f"1/{b}", 1]], parameters=p),
+    "quotients in the precision": lambda a, b, p: ec.gaussian(
+        "x y",
+        precision=[[f"1/(1 - {a}^2)", f"-{a}/(1 - {a}^2)"], [f"-{a}/(1 - {a}^2)", f"{b}"]],
+        parameters=p,
+    ),
     "diagonal": lambda a, b, p: ec.gaussian("x y", precision=[[a, 0], [0, b]], parameters=p),
     "affine": lambda a, b, p: ec.affine_image(triangle(), {"x": f"{a}*v + {b}", "y": f"u - {b}*v"}, p),
     "affine gaussian": lambda a, b, p: ec.affine_image(
@@ -167,6 +173,8 @@ def scaled():
         (lambda: ec.gaussian("x y", [[1, "sqrt(2)"], ["sqrt(2)", 2]]), "not positive definite"),
         (lambda: ec.gaussian("x", "3 - pi"), "not positive definite"),
         (lambda: ec.gaussian("x y", [[1, "a"], [0, 1]], parameters="a"), "not symmetric"),
+        (lambda: ec.gaussian("x", "1/s^2", parameters="s").subs({"s": 0}), "not positive definite"),
+        (lambda: ec.gaussian("x", precision="1/s", parameters="s").subs({"s": -1}), "not positive definite"),
         (lambda: ec.gaussian("x", "s"), "Declare it"),
         (lambda: scaled().subs({"a": 1}), "volume 0"),
         (lambda: ec.affine_image(triangle(), {"x": "a*u"}, "a").subs({"a": 0}), "volume 0"),
