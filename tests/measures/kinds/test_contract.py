@@ -161,6 +161,18 @@ KINDS = {
         lambda: ec.atoms("x y", [*ROWS, (r, 2)], [*range(30), s], [r, s]).subs({r: 3, s: 5}),
         lambda f: 5 * f.subs({x: 3, y: 2}) + sum(w * f.subs({x: a, y: b}) for w, (a, b) in enumerate(ROWS)),
     ),
+    "parametric annulus": (
+        lambda: ec.measure("x y", ["a^2 <= x^2 + y^2 <= 1", "0 < a < 1"], parameters="a").subs({"a": HALF}),
+        polar(lambda k: (1 - HALF ** (k + 1)) / (k + 1)),
+    ),
+    "hole": (
+        lambda: ec.measure("x y", ["x^2 + y^2 <= 4", "(x - 1/2)^2 + y^2 >= 1"]),
+        lambda f: 4 * polar(disc, (2 * x, 2 * y))(f) - polar(disc, (x + HALF, y))(f),
+    ),
+    "cusp": (
+        lambda: ec.measure("x y", ["y^2 <= x^3", "x <= 1"]),
+        lambda f: cells((0, 1, -(x**3), x**3), weight=2 * x)(f.subs(x, x**2)),
+    ),
     "samples": (
         lambda: ec.empirical(ROWS, "x y", weights=range(30)),
         lambda f: sum(w * f.subs({x: a, y: b}) for w, (a, b) in enumerate(ROWS)),
