@@ -235,3 +235,21 @@ def test_a_plot_is_placed_around_an_irrational_support():
     Lambda = ec.christoffel(ec.measure("x y", "0 <= x <= sqrt(2) and 0 <= y <= pi"), 2)
     low, high = ec.plot.sublevel_set(Lambda.sublevel("3*pi"), resolution=20).get_ylim()
     assert -3 < low < 0 < math.pi < high < 6
+
+
+@pytest.mark.parametrize(
+    ("density", "independent"),
+    [
+        ("sqrt(2) + 2*x + y + sqrt(2)*x*y", True),
+        ("1 + pi*x + y/pi + x*y", True),
+        ("1 + sqrt(2)*x + y", False),
+    ],
+)
+def test_independence_uses_the_equations_of_constants(density, independent):
+    mu = ec.measure("x y", "0 <= x <= 1 and 0 <= y <= 1", density)
+    assert ec.verify.markov_property(mu, []).holds is independent
+
+
+def test_irrational_atoms_are_drawn():
+    low, high = ec.plot.curve(ec.christoffel(ec.atoms("x", [0, 1, "sqrt(8)"], [1, 1, 1]), 1)).get_xlim()
+    assert low < 0 < math.sqrt(8) < high
