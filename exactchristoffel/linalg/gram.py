@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from ..algebra.constants import constants_in, is_number, simplest_ratios
+from ..algebra.constants import constants_in, is_number, roots_in, simplest_ratios
 from ..algebra.exponents import translated
 from ..algebra.polynomial import Exponent, Poly, Scalar
 from .forms import Coefficients
@@ -43,6 +43,7 @@ class Gram:
         self.parametric = bool(polys)
         """Some moment is not rational. The exact routes then treat π and roots as further parameters."""
         self.constants = constants_in(polys)
+        self.has_roots = any(map(roots_in, polys))
         self.is_numeric = all(map(is_number, polys))
         leading = Poly.of(table[self.exponents[0]]).leading
         self.table = {exponent: value / leading for exponent, value in table.items()}

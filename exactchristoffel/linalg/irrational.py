@@ -1,20 +1,22 @@
 """Moment matrices whose entries hold π or square roots.
 
 The exact routes treat these constants as free parameters. What depends on their true values is here: the matrix
-in ball arithmetic, and the test that it is positive definite.
+in ball arithmetic, the test that it is positive definite, and the reduction of results by the equations of roots.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from flint import arb
 
-from ..algebra.constants import as_ball, exact_sign
+from ..algebra.constants import as_ball, exact_sign, simplest_ratios
 from ..algebra.polynomial import Exponent, Poly
 from ..algebra.precision import working_precision
 from .definiteness import definite_in_balls
 from .gram import Gram
 from .hankel import Packing
-from .parametric.orthogonal import orthogonal_vectors
+from .matrices import Inverse
+from .parametric.orthogonal import OrthogonalVector, orthogonal_vectors
 from .symmetry import parity_groups
 
 
@@ -44,3 +46,19 @@ def numeric_defect(gram: Gram) -> str | None:
     except ZeroDivisionError:
         return "singular or indefinite"
     return None
+
+
+def reduced_vector(vector: OrthogonalVector) -> OrthogonalVector:
+    """Return the monic multiple of an orthogonal vector over its simplest denominator, with its norm."""
+    leading, *others = simplest_ratios(reversed(vector.coefficients))
+    below, above = simplest_ratios(
+        [vector.norm_denominator * vector.coefficients[-1] ** 2, vector.norm_numerator * leading**2]
+    )
+    return OrthogonalVector([*reversed(others), leading], above, below)
+
+
+def reduced_inverse(found: Inverse) -> Inverse:
+    """Return an inverse over its simplest denominator."""
+    denominator, *entries = simplest_ratios([found.denominator, *chain(*found.entries)])
+    size = len(found.entries)
+    return Inverse([entries[start : start + size] for start in range(0, len(entries), size)], denominator)

@@ -14,12 +14,11 @@ the same result, so a check can force one and compare it with another.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
-from itertools import chain
 from operator import add
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
 
-from ..algebra.constants import exact_sign, is_number, reduced, roots_in, simplest_ratios
+from ..algebra.constants import exact_sign, is_number, reduced, simplest_ratios
 from ..algebra.numbers import common_denominator
 from ..algebra.polynomial import ONE, Exponent, Poly, Scalar, total
 from ..algebra.roots import plainly_contradictory
@@ -32,7 +31,7 @@ from .dense import dense_inverse
 from .forms import Coefficients, form_coefficients
 from .gram import Gram
 from .hankel import Hankel
-from .irrational import ball_blocks, numeric_defect
+from .irrational import ball_blocks, numeric_defect, reduced_inverse, reduced_vector
 from .matrices import Inverse, Rows, submatrix, times
 from .modular.lifting import solve_column
 from .modular.remainders import modular_inverse
@@ -76,30 +75,13 @@ def _parametric(gram: Gram, route: Route | None) -> ParametricMatrix:
     return gram.parametric_matrices[interpolate]
 
 
-def _has_roots(gram: Gram) -> bool:
-    """Whether the results of the routes with parameters must still be reduced by the equations of square roots."""
-    return any(roots_in(Poly.variable(name)) for name in gram.constants)
-
-
 def _parametric_inverse(gram: Gram, route: Route | None) -> Inverse:
     found = _parametric(gram, route).inverse
-    if not _has_roots(gram):
+    if not gram.has_roots:
         return found
     if route not in gram.known_inverses:
-        denominator, *entries = simplest_ratios([found.denominator, *chain(*found.entries)])
-        size = len(gram.exponents)
-        rows = [entries[start : start + size] for start in range(0, len(entries), size)]
-        gram.known_inverses[route] = Inverse(rows, denominator)
+        gram.known_inverses[route] = reduced_inverse(found)
     return gram.known_inverses[route]
-
-
-def _reduced_vector(vector: OrthogonalVector) -> OrthogonalVector:
-    """Return the monic multiple of an orthogonal vector over its simplest denominator, with its norm."""
-    leading, *others = simplest_ratios(reversed(vector.coefficients))
-    below, above = simplest_ratios(
-        [vector.norm_denominator * vector.coefficients[-1] ** 2, vector.norm_numerator * leading**2]
-    )
-    return OrthogonalVector([*reversed(others), leading], above, below)
 
 
 def _is_dense(gram: Gram, route: Route | None) -> bool:
@@ -175,7 +157,7 @@ def orthogonal_vectors(gram: Gram, route: Route | None = None) -> list[Orthogona
     """Return the result of orthogonalising the basis in its order, with each vector up to a factor."""
     if gram.parametric:
         found = _parametric(gram, route).orthogonal_vectors
-        return list(map(_reduced_vector, found)) if _has_roots(gram) else found
+        return list(map(reduced_vector, found)) if gram.has_roots else found
     rows, vectors = gram.rows(), []
     for k in progress(range(len(rows)), "orthogonalizing"):
         # The last column of the inverse of a leading block is orthogonal to the earlier monomials.
@@ -208,7 +190,7 @@ def _parametric_coefficients(gram: Gram, regularized: bool, route: Route | None)
         return form_coefficients(gram.exponents, *inverse(gram, route), regularized=True)
     sums = [[tuple(map(add, first, second)) for second in gram.exponents] for first in gram.exponents]
     numerators, denominator = _parametric(gram, route).sums_of_inverse(sums)
-    if _has_roots(gram):
+    if gram.has_roots:
         denominator, *values = simplest_ratios([denominator, *numerators.values()])
         numerators = dict(zip(numerators, values))
     return Coefficients(numerators, denominator)
@@ -316,7 +298,7 @@ def defect(gram: Gram, *, semidefinite: bool) -> str | None:
             norms = list(_parametric(gram, None).first_norms())
         except ZeroDivisionError:
             return "singular or indefinite"
-        if _has_roots(gram):
+        if gram.has_roots:
             vectors = _parametric(gram, None).orthogonal_vectors
             if not all(reduced(vector.norm_numerator) for vector in vectors):
                 return "singular or indefinite"

@@ -157,7 +157,7 @@ class Formula:
         """Return the numerator and the denominator of what multiplies the factors."""
         factoriser = factoriser_for(self.variant.measure)
         top, bottom = self.variant.scale.expanded("the constant factor")
-        if is_number(bottom) and exact_sign(bottom) < 0:
+        if is_number(top) and exact_sign(top) < 0:
             top, bottom = -top, -bottom
         return closed_form([(top, 1)], factoriser), closed_form([(bottom, 1)], factoriser)
 
