@@ -26,6 +26,7 @@ from ..printing.text import polynomial_text
 from .signs.polynomials import evident_sign
 
 _MOST_SIDES_TRIED = 64
+_MOST_BITS_BESIDE_CONSTANTS = 500
 _MARGIN = fmpq(1, 10**30)
 """Only open sets can be shown to be empty, so closed ones are widened by this much."""
 
@@ -118,7 +119,12 @@ class ParameterRange(NamedTuple):
         cell = cell_where([*walls, *constant_walls(walls)])
         if cell is None:
             return False
-        if curves(cell):
+        if not curves(cell):
+            return True
+        if constants_in(walls):
+            # Roots that nearly coincide, as they do between the bounds of a constant, are slow to separate.
+            if any(wall.bits > _MOST_BITS_BESIDE_CONSTANTS for wall in walls):
+                return True
             cell = with_rational_walls(cell)
         groups = (frozenset(members) for _, members in independent(cell))
         return not any(curves(group) and never_all_positive(polynomials(group)) for group in groups)
