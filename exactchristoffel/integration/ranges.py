@@ -1,6 +1,6 @@
 """The range of the parameters, and the signs that polynomials in parameters and constants keep on it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from itertools import product as choices
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from ..algebra.constants import (
 from ..algebra.names import is_constant
 from ..algebra.numbers import sign
 from ..algebra.polynomial import Poly, product
-from ..algebra.roots import Point, never_all_positive, open_samples
+from ..algebra.roots import never_all_positive
 from ..errors import ChristoffelError, shorten
 from ..geometry.cells import Cell, cell_where, curves, independent, polynomials
 from ..printing.text import polynomial_text
@@ -93,15 +93,6 @@ class ParameterRange(NamedTuple):
     def narrowed(self, conditions: Iterable[Poly]) -> "ParameterRange":
         """Return the part of the range where some more polynomials are positive."""
         return self._replace(conditions=tuple(dict.fromkeys([*self.conditions, *conditions])))
-
-    def samples(self, polys: Iterable[Poly]) -> Iterator[Point]:
-        """Yield a point in each open part of the range on which the polynomials keep their signs.
-
-        Constants get rational values close to their own. This may raise TooHardError.
-        """
-        polys = list(polys)
-        conditions = self.bearing_on(polys)
-        return open_samples(polys, [*conditions, *constant_walls([*polys, *conditions])])
 
     def bearing_on(self, polys: Iterable[Poly]) -> list[Poly]:
         """Return the conditions that are tied to the parameters of the polynomials, directly or through others."""
