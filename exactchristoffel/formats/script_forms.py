@@ -8,6 +8,7 @@ from flint import fmpq
 
 from ..algebra.forms import Call, Form, Name, Other, Product, SquaredNorm, Sum, Terms, as_product, sole_factor
 from ..algebra.names import PI, constant_expr
+from ..errors import ChristoffelError, shorten
 from ..printing.structure import form_of
 from ..printing.text import Term
 from .languages import Language
@@ -141,6 +142,10 @@ class FormWriter:
         template = OPERATIONS[self.system].get(type(expr).__name__)
         if template is None:
             raise cannot_hold(self.system, expr)
+        if isinstance(expr, sympy.Pow) and expr.base.is_negative and not expr.exp.is_integer:
+            raise ChristoffelError(
+                f"{shorten(str(expr))} is a root of a negative number, and systems differ on which root that means"
+            )
         if isinstance(expr, sympy.Piecewise):
             *cases, (otherwise, last) = expr.args
             if last != sympy.true:

@@ -241,3 +241,8 @@ def test_a_parameter_that_is_known_to_be_negative_keeps_its_sign(measure, form):
         expected = ec.christoffel(measure.subs({"a": "-1/3"}), n)("-1/4")
         options = {} if form is None else {"form": form}
         assert ec.christoffel(measure, n).as_expr(**options).subs(values) == expected
+
+
+def test_a_root_of_a_negative_number_is_refused():
+    with pytest.raises(ec.ChristoffelError, match="root of a negative number"):
+        ec.export(sympy.Integer(-8) ** sympy.Rational(1, 3), "maxima")
