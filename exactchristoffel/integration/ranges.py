@@ -59,6 +59,31 @@ def parameters_in(polys: Iterable[Poly]) -> list[str]:
     return sorted({name for poly in polys for name in poly.degrees if not is_constant(name)})
 
 
+def _is_plainly_concave(poly: Poly) -> bool:
+    """Say whether all terms of degree above 1 in the parameters are negative multiples of squares."""
+    return all(
+        sum(exponent) <= 1 or (sum(exponent) == 2 and 2 in exponent and exact_sign(coefficient) < 0)
+        for exponent, coefficient in poly.collect(parameters_in([poly])).items()
+    )
+
+
+def without_stray_points(weak: Sequence[Poly]) -> list[Poly]:
+    """Return those weak conditions whose solutions are sure to be limits of strict solutions.
+
+    A formula is found on an open set and extends to its boundary, which misses a = 0 in a^2 (a - 1) >= 0.
+    Convex sets have no such points, and nor do conditions on one parameter whose roots are all simple and distinct.
+    Leaving out the other conditions only widens the range on which a formula must hold.
+    """
+    kept: list[Poly] = []
+    for _, members in independent(weak, set(parameters_in(weak))):
+        names = {name for member in members for name in member.degrees}
+        if len(names) == 1 and all(power == 1 for _, power in product(members).factors()[1]):
+            kept += members
+        else:
+            kept += filter(_is_plainly_concave, members)
+    return kept
+
+
 def _relation_text(wall: Poly, relation: str) -> str:
     """Write wall > 0 or wall = 0, solved for the first parameter that has a rational slope, if there is one."""
     for name in parameters_in([wall]):

@@ -86,6 +86,8 @@ class RegionReader:
         if len(gap) > 1 and variables > _MOST_VARIABLES_CUT_CHEAPLY:
             check_limit("pieces", len(gap) * variables, f"the condition {node}, in {variables} variables,")
         closed = node.kind == ">="
+        if closed and all(value in self.range.weak for _, value in gap):
+            return [cell], []
         for _, value in gap:
             self._check_boundary(value, 1 if closed else -1)
         slack = self.slack if closed else -self.slack

@@ -16,7 +16,7 @@ from ..geometry.cells import SPACE
 from ..geometry.piecewise import Piece
 from ..integration.factoring import Factored, Region
 from ..integration.messages import Potential
-from ..integration.ranges import WHOLE_RANGE, ParameterRange
+from ..integration.ranges import WHOLE_RANGE, ParameterRange, without_stray_points
 from ..integration.regions import RegionReader, conjuncts
 from ..integration.signs.densities import Sign, UndecidedSignError
 from ..integration.squares import holds_square
@@ -42,7 +42,7 @@ class Typed:
         """Give the reader the range that the support states."""
         strict = self.parameter_conditions(">")
         weak = tuple(condition for condition in self.parameter_conditions(">=") if condition not in strict)
-        stated = ParameterRange((*strict, *weak), weak)
+        stated = ParameterRange((*strict, *without_stray_points(weak)), weak)
         object.__setattr__(self, "reader", replace(self.reader, range=stated))
 
     def subs(self, values: Mapping[str, Scalar]) -> Typed:

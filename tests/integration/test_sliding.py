@@ -153,3 +153,16 @@ def test_a_negative_point_is_found_beside_a_constant():
 def test_a_dip_too_shallow_for_the_bounds_on_pi_is_never_accepted():
     with pytest.raises(ec.ChristoffelError, match=r"not decided|negative at"):
         ec.measure("x", "0 <= x <= pi", "pi - x - 1/10^40")
+
+
+@pytest.mark.parametrize("stated", [["a^2*(a - 1) >= 0"], ["a*(a - 1) >= 0", "a >= 0"]])
+def test_the_formula_for_an_interval_of_values_is_not_used_at_an_isolated_one(stated):
+    with pytest.raises(ec.ChristoffelError, match="changes at a = 1"):
+        ec.measure("x", ["-1 <= x <= a", "x <= 1", *stated], parameters="a")
+    assert ec.measure("x", ["0 <= x <= 1", *stated], "1 + a*x", parameters="a").subs({"a": 0}).mass == 1
+
+
+@pytest.mark.parametrize("stated", ["a^2 <= 1", "a^2 + b^2 <= 1", "a^3 <= 1 and a >= -1"])
+def test_a_curved_weak_range_settles_the_shape(stated):
+    measure = ec.measure("x", ["-2 <= x <= a", "x <= 1", stated], parameters="a b")
+    assert measure.mass == sympy.Symbol("a") + 2
