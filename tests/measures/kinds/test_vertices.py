@@ -58,6 +58,7 @@ def test_the_hexagon_by_vertices_and_by_inequalities():
     for mu in (ec.polygon("x y", upper + lower), typed):
         assert mu.mass == 3 * sqrt(3) / 2
         assert mu.moments([(1, 0), (2, 0), (1, 1), (0, 2)]) == [0, Rational(5, 24), 0, Rational(5, 24)]
+        assert ec.christoffel(mu, 1).equals("1 + 24*(x^2 + y^2)/5")
 
 
 def test_a_star_with_a_hole_and_a_density():
