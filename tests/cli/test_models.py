@@ -119,7 +119,7 @@ def test_a_graph_on_which_one_heuristic_fails():
         (model(density=0), MASS, "mass 0"),
         (model(density="sin(x)"), MASS, "sin"),
         (model(density="1/x"), MASS, "not handled"),
-        (model("x y", "x^4 + y^4 <= 1"), MASS, "Handled are"),
+        (model("x y", "x^4 + y^4 <= 1"), MASS, r"condition 1 - x\^4 - y\^4 >= 0 is not handled"),
         (model(density="2x"), MASS, r"2\*x"),
         (model("x", "|x| <= 1"), MASS, r"abs\("),
         (model("x1", density="xl"), MASS, "nearest is 'x1'"),
