@@ -177,12 +177,17 @@ class ParameterRange(NamedTuple):
                 break
         raise self.shape_change(walls, example)
 
-    def require_nonzero(self, poly: Poly) -> None:
-        """Refuse a range on whose stated boundary a polynomial of steady sign may vanish."""
-        side = self.sign(poly)
-        has_boundary = any(condition in self.weak for condition in self.bearing_on([poly]))
-        if side and has_boundary and not self.is_positive(poly * side):
-            raise self.shape_change([poly], [poly * side])
+    def require_nonzero(self, factor: Poly, power: int) -> None:
+        """Refuse a range in which a power of an irreducible polynomial may vanish without changing its sign."""
+        side = self.sign(factor)
+        if side is None and power % 2:
+            return
+        has_boundary = any(condition in self.weak for condition in self.bearing_on([factor]))
+        is_linear = all(sum(exponent) <= 1 for exponent in factor.collect(parameters_in([factor])))
+        if side and is_linear and not has_boundary:
+            return
+        if not self.is_positive(factor * side if side else factor**2):
+            raise self.shape_change([factor], [factor * (side or 1)])
 
     def is_positive(self, poly: Poly) -> bool:
         """Try to prove that a polynomial is positive, and never zero, at all the values that the user allows."""
@@ -211,7 +216,8 @@ class ParameterRange(NamedTuple):
             others.remove(condition)
             if not ParameterRange(tuple(others)).meets([-condition]):
                 conditions = others
-        return ShapeChangeError(walls, conditions)
+        # A wall that only touches zero looks implied, and is still what must be stated.
+        return ShapeChangeError(walls, conditions or example)
 
 
 WHOLE_RANGE = ParameterRange()

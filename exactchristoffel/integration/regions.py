@@ -6,7 +6,7 @@ from operator import add, sub
 
 from flint import fmpq
 
-from ..algebra.constants import reciprocal, reduced
+from ..algebra.constants import is_number, reciprocal, reduced
 from ..algebra.names import is_constant
 from ..algebra.polynomial import ONE, ZERO, Poly, Scalar, total
 from ..algebra.quotient import expand
@@ -97,17 +97,17 @@ class RegionReader:
         return join(holds), join(fails)
 
     def _check_boundary(self, poly: Poly, side_of_zero: int) -> None:
-        """Refuse a jump on the boundary of the range, such as that of a*x > 0 at a = 0.
+        """Refuse a jump at isolated values or on the boundary of the range, such as that of a^2*x > 0 at a = 0.
 
         A polynomial that vanishes everywhere counts as having the sign `side_of_zero`.
         """
-        if not self.range.weak or not poly:
+        if not any(name in self.parameters for name in poly.degrees):
             return
         if self._holds_no_variable(poly) and self.range.sign(poly) == side_of_zero:
             return
-        for factor, _ in poly.factors()[1]:
-            if self._holds_no_variable(factor):
-                self.range.require_nonzero(factor)
+        for factor, power in poly.factors()[1]:
+            if self._holds_no_variable(factor) and not is_number(factor):
+                self.range.require_nonzero(factor, power)
 
     def _holds_no_variable(self, poly: Poly) -> bool:
         return all(name in self.parameters or is_constant(name) for name in poly.degrees)

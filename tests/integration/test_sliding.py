@@ -166,3 +166,27 @@ def test_the_formula_for_an_interval_of_values_is_not_used_at_an_isolated_one(st
 def test_a_curved_weak_range_settles_the_shape(stated):
     measure = ec.measure("x", ["-2 <= x <= a", "x <= 1", stated], parameters="a b")
     assert measure.mass == sympy.Symbol("a") + 2
+
+
+@pytest.mark.parametrize(
+    ("condition", "density", "mended"),
+    [
+        ("a^2*x >= 0", "1", "a > 0"),
+        ("(a - 1)^2*x >= 0", "1", "a > 1"),
+        ("(a^2 + b^2)*x >= 0", "1", "a^2 + b^2 > 0"),
+        ("x <= 0 or a^2 > 0", "1", "a > 0"),
+        ("True", "1 + x*sign(a^2)", "a > 0"),
+        ("True", "Piecewise((1, a^2 > 0), (2, True))", "a > 0"),
+    ],
+)
+def test_a_jump_where_a_factor_touches_zero_is_refused(condition, density, mended):
+    support = ["-1 <= x <= 1", condition]
+    with pytest.raises(ec.ChristoffelError, match="shape changes") as refusal:
+        ec.measure("x", support, density, parameters="a b")
+    assert mended in str(refusal.value)
+    values = {"a": 2, "b": 1}
+    typed = [
+        text.replace("a^", "2^").replace("(a ", "(2 ").replace("b^", "1^") for text in (condition, density)
+    ]
+    general = ec.measure("x", [*support, mended], density, parameters="a b")
+    assert general.mass.subs(values) == ec.measure("x", ["-1 <= x <= 1", typed[0]], typed[1]).mass
