@@ -240,3 +240,11 @@ def test_the_sign_of_a_density_counts_only_outside_a_hole():
 def test_curved_measures_can_be_sent_to_workers(support):
     measure = ec.measure("x y", support)
     assert pickle.loads(pickle.dumps(measure)).moment((3, 2)) == measure.moment((3, 2))
+
+
+def test_two_discs_with_a_slanted_chord():
+    other = "(x - 1)^2 + (y - 1)^2 <= 1"
+    lens = ec.measure("x y", [DISC, other])
+    assert lens.mass == pi / 2 - 1
+    assert lens.moments([(1, 0), (0, 1)]) == [Rational(1, 2)] * 2
+    assert ec.measure("x y", f"{DISC} or {other}").mass == 3 * pi / 2 + 1

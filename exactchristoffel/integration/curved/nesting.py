@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from flint import fmpq
@@ -80,6 +81,23 @@ def without_redundant(cell: Cell, names: Names, solver: Solver) -> list[Integrab
         wall = constraint.poly if isinstance(constraint, Halfspace) else constraint
         if solver.is_empty([*polynomials(cell - {constraint}), -wall]):
             return solver.sets(cell - {constraint}, names)
+    return None
+
+
+def by_common_chord(cell: Cell, names: Names, solver: Solver) -> list[IntegrableSet] | None:
+    """Cut along the plane through the meeting of two similar ellipsoids. On each side, one implies the other."""
+    scaled = {}
+    for wall in curves(cell):
+        bend = wall.derivative(names[0]).derivative(names[0])
+        if degree_in(wall, names) == 2 and bend and not bend.degrees:
+            scaled[wall] = wall / abs(bend.constant)
+    for first, second in combinations(scaled, 2):
+        gap = scaled[first] - scaled[second]
+        if degree_in(gap, names) == 1:
+            parts = solver.where_positive(cell - {first}, [gap]) + solver.where_positive(
+                cell - {second}, [-gap]
+            )
+            return [piece for part in parts for piece in solver.sets(part, names)]
     return None
 
 

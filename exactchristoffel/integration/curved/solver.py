@@ -20,7 +20,7 @@ from ..ranges import ShapeChangeError, constant_walls
 from ..regions import RegionReader
 from .crossings import by_crossings
 from .limits import by_intervals, by_limits
-from .nesting import by_containment, by_difference, ellipsoids_of, without_redundant
+from .nesting import by_common_chord, by_containment, by_difference, ellipsoids_of, without_redundant
 from .polytopes import by_vertices
 from .root_weights import root_weighted
 from .sections import by_sections, groups_to_try
@@ -120,6 +120,7 @@ class Solver:
         yield from scaling_rules(cell, names, self)
         for name in reversed(names):
             yield partial(by_crossings, cell, names, name, self)
+        yield partial(by_common_chord, cell, names, self)
         yield from shear_rules(cell, names, self)
 
     def first_that_applies(self, rules: Iterable[Rule]) -> list[IntegrableSet]:
