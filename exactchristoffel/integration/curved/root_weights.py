@@ -69,8 +69,8 @@ def _refuse(radicand: Poly, names: Names) -> None:
     """Name the root that is to blame, where it is one of parameters. Any other is an accident of the route."""
     if radicand.degrees.keys().isdisjoint(names):
         raise NoRuleError(
-            f"the moments hold the square root of {formula_text(radicand)}, so write that as the square of a "
-            "new parameter"
+            f"the moments hold the square root of {formula_text(radicand)}. If that is a squared radius, write "
+            "it as the square of a new parameter"
         )
 
 
