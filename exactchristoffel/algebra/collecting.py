@@ -157,8 +157,8 @@ def _with_numbers(table: Table, pull: Pull) -> Product:
     """Return a polynomial without parameters, with the common denominator of its coefficients pulled out."""
     numbers = {key: Poly.of(value).constant for key, value in table.numerators.items()}
     poly = Poly.from_terms(table.names, numbers) / Poly.of(table.denominator).constant
-    content = poly.content()
-    if pull == Pull.NOTHING or (pull == Pull.SHARED and content.q == 1):
+    content = fmpq(1) if pull == Pull.NOTHING else poly.content()
+    if pull == Pull.SHARED and content.q == 1:
         content = fmpq(1)
     return Product(content, (), ((Terms(poly / content, table.variables, table.epsilon), 1),))
 

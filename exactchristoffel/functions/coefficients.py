@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from ..algebra.collecting import Table, collected, tidy
+from ..algebra.collecting import Pull, Table, collected, tidy
 from ..algebra.constants import simplest_ratios
 from ..algebra.factoriser import Factoriser
 from ..algebra.forms import form_expr
@@ -24,6 +24,8 @@ def coefficients_of(variant: Variant) -> dict[Any, Any]:
     scale_top, scale_bottom = variant.scale.expanded("the constant factor")
     variant.prepare_formulas()
     factoriser, factors = factoriser_for(variant.measure), {}
+    # sympy would multiply a plain number back in, which is slow for long coefficients.
+    pull = Pull.SHARED if factoriser.names or variant.constants else Pull.NOTHING
     for names, polynomial in variant.polynomials.items():
         table = polynomial.table(variant.side)
         if not variant.normalized:
@@ -33,7 +35,7 @@ def coefficients_of(variant: Variant) -> dict[Any, Any]:
                 denominator, *values = simplest_ratios([table.denominator, *scaled.values()])
                 table = table._replace(numerators=dict(zip(scaled, values)), denominator=denominator)
         variables = tuple(variant.symbols[name] for name in names)
-        factors[variables] = _by_exponent(table, factoriser, variant.symbols)
+        factors[variables] = _by_exponent(table, factoriser, pull, variant.symbols)
     if not variant.is_polynomial:
         return factors
     coefficients = factors[variant.measure.variables]
@@ -43,7 +45,9 @@ def coefficients_of(variant: Variant) -> dict[Any, Any]:
     return {exponent: value * unit for exponent, value in coefficients.items()}
 
 
-def _by_exponent(table: Table, factoriser: Factoriser, symbols: Symbols) -> dict[Exponent, sympy.Expr]:
+def _by_exponent(
+    table: Table, factoriser: Factoriser, pull: Pull, symbols: Symbols
+) -> dict[Exponent, sympy.Expr]:
     """Return the coefficient of each monomial in the variables, in graded order."""
     count = len(table.variables)
     groups: dict[Exponent, dict[Exponent, Scalar]] = defaultdict(dict)
@@ -56,5 +60,5 @@ def _by_exponent(table: Table, factoriser: Factoriser, symbols: Symbols) -> dict
             coefficients[exponent] = value
         else:
             in_epsilon = Table((), groups[exponent], table.denominator, table.epsilon)
-            coefficients[exponent] = form_expr(tidy(collected(in_epsilon, factoriser)), symbols)
+            coefficients[exponent] = form_expr(tidy(collected(in_epsilon, factoriser, pull)), symbols)
     return coefficients
