@@ -40,7 +40,7 @@ def composed(first: Mapping[str, Scalar], second: Mapping[str, Scalar]) -> dict[
 def _holds_names(value: object) -> bool:
     if isinstance(value, str):
         return not is_number(value) and any(map(str.isalpha, value))
-    return isinstance(value, sympy.Basic) and bool(value.free_symbols)
+    return isinstance(value, sympy.Basic) and value.has(sympy.Symbol, sympy.pi, sympy.Pow)
 
 
 def _read_value(value: object, what: str, parameters: Collection[str], variables: Collection[str]) -> Scalar:

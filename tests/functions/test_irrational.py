@@ -253,3 +253,9 @@ def test_independence_uses_the_equations_of_constants(density, independent):
 def test_irrational_atoms_are_drawn():
     low, high = ec.plot.curve(ec.christoffel(ec.atoms("x", [0, 1, "sqrt(8)"], [1, 1, 1]), 1)).get_xlim()
     assert low < 0 < math.sqrt(8) < high
+
+
+@pytest.mark.parametrize("value", ["sqrt(2)/2", sympy.sqrt(2) / 2])
+def test_a_parameter_may_get_an_irrational_value(value):
+    annulus = ec.measure("x y", "a^2 <= x^2 + y^2 <= 1 and 0 < a < 1", parameters="a")
+    assert ec.christoffel(annulus, 1).subs({"a": value})((1, 0)) == sympy.Rational(11, 3)
