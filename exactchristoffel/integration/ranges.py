@@ -183,9 +183,11 @@ class ParameterRange(NamedTuple):
         if side is None and power % 2:
             return
         has_boundary = any(condition in self.weak for condition in self.bearing_on([factor]))
-        is_linear = all(sum(exponent) <= 1 for exponent in factor.collect(parameters_in([factor])))
-        if side and is_linear and not has_boundary:
-            return
+        if side and not has_boundary:
+            # A zero without a change of sign is an extremum, where all slopes vanish.
+            slopes = [factor.derivative(name) for name in parameters_in([factor])]
+            if any(self.is_positive(slope**2) for slope in slopes):
+                return
         if not self.is_positive(factor * side if side else factor**2):
             raise self.shape_change([factor], [factor * (side or 1)])
 
@@ -216,8 +218,10 @@ class ParameterRange(NamedTuple):
             others.remove(condition)
             if not ParameterRange(tuple(others)).meets([-condition]):
                 conditions = others
-        # A wall that only touches zero looks implied, and is still what must be stated.
-        return ShapeChangeError(walls, conditions or example)
+        if not any(self.meets([-wall]) for wall in example):
+            # A wall that only touches zero looks implied, and is still what must be stated.
+            conditions += example
+        return ShapeChangeError(walls, conditions)
 
 
 WHOLE_RANGE = ParameterRange()
