@@ -15,7 +15,9 @@ from ...algebra.polynomial import ONE, Exponent, Poly, Scalar, product
 from ...errors import ChristoffelError, LimitError, context, shorten
 from ...geometry.cells import SPACE, Cell, curves, extent, hull, interval, polynomials
 from ...geometry.piecewise import Piece, Pieces, combine, multiply
+from ...geometry.unbounded import UnboundedError
 from ...integration.blocks import with_blocks
+from ...integration.denominators import without_denominators
 from ...integration.factoring import Factored, Region, build_models, factor_density
 from ...integration.messages import Elimination
 from ...integration.products import product_moments
@@ -185,6 +187,16 @@ class TypedDensity(FactoredDensity):
         support, reader = typed.support, typed.reader
         try:
             super().__init__(variables, _read(variables, support, typed.function, reader))
+        except UnboundedError as error:
+            typed_names = {name for part in support if isinstance(part, Node) for name in part.names()}
+            stated_names = parameters_in(reader.range.conditions)
+            free = [name for name in reader.parameters if name in typed_names and name not in stated_names]
+            if not free:
+                raise
+            example = shorten(" and ".join(f"{name} > 0" for name in free), 200)
+            raise UnboundedError(
+                f"{error}. If that is so only for some values of the parameters, state a range, such as '{example}'"
+            ) from None
         except _NoVolumeError:
             reader.range.check_inhabited()
             if _has_volume(variables, support, reader):
@@ -223,7 +235,8 @@ def typed_measure(
     known = all_symbols(variables, parameter_symbols)
     assumptions = Assumptions(known.values(), [*conditions, density])
     support: list[Region] = [
-        parse(condition, "the support", known, condition=True) for condition in conditions
+        without_denominators(parse(condition, "the support", known, condition=True), parameter_symbols)
+        for condition in conditions
     ]
     support += assumptions.on_parameters(parameter_symbols)
     if cells is not None:

@@ -1,0 +1,83 @@
+"""Clears parameters from the denominators of conditions, as in x^2/a^2 + y^2/b^2 <= 1."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ..reading.syntax import Node, negated, number
+from .fractional_powers import may_hold_roots
+
+
+class _Fraction(NamedTuple):
+    top: Node
+    bottom: Counter[Node]
+    """The power of each factor of the denominator."""
+
+
+def without_denominators(condition: Node, parameters: Collection[str]) -> Node:
+    """Return a condition in which each inequality p/q >= 0 with variables has become p*q >= 0.
+
+    The factors of q stay in the product, so a range in which one of them vanishes is refused later.
+    """
+    if condition.kind not in (">", ">="):
+        operands = tuple(without_denominators(operand, parameters) for operand in condition.args)
+        return Node(condition.kind, operands, condition.origin)
+    names = condition.names()
+    if not any(name in parameters for name in names) or all(name in parameters for name in names):
+        return condition
+    larger, smaller = condition.args
+    gap = _fraction(Node("add", (larger, negated(smaller)), condition.origin), parameters)
+    if not gap.bottom or may_hold_roots(condition):
+        return condition
+    with_same_sign = Counter({factor: 1 if power % 2 else 2 for factor, power in gap.bottom.items()})
+    return Node(condition.kind, (_times(gap.top, with_same_sign), number(0)), condition.origin)
+
+
+def _times(node: Node, factors: Counter[Node]) -> Node:
+    powers = [Node("power", (factor, number(power)), node.origin) for factor, power in factors.items()]
+    return Node("multiply", (node, *powers), node.origin)
+
+
+def _fraction(node: Node, parameters: Collection[str]) -> _Fraction:
+    """Return an expression over a common denominator. Any other division stays in the numerator."""
+    if node.kind == "invert":
+        return _power(node, node.args[0], -1, parameters)
+    if node.kind == "power" and (exponent := _whole_number(node.args[1])):
+        return _power(node, node.args[0], exponent, parameters)
+    if node.kind not in ("add", "multiply", "abs"):
+        return _Fraction(node, Counter())
+    parts = [_fraction(operand, parameters) for operand in node.args]
+    tops = [part.top for part in parts]
+    bottom: Counter[Node] = Counter()
+    if node.kind == "add":
+        for part in parts:
+            bottom |= part.bottom
+        tops = [_times(part.top, bottom - part.bottom) for part in parts]
+    elif node.kind == "multiply":
+        for part in parts:
+            bottom += part.bottom
+    else:
+        for factor, power in parts[0].bottom.items():
+            bottom[Node("abs", (factor,), node.origin)] = power
+    return _Fraction(Node(node.kind, tuple(tops), node.origin), bottom)
+
+
+def _whole_number(node: Node) -> int | None:
+    value = node.args[0] if node.kind == "number" else None
+    return int(value.p) if isinstance(value, fmpq) and value.q == 1 else None
+
+
+def _power(node: Node, base: Node, exponent: int, parameters: Collection[str]) -> _Fraction:
+    """Return the fraction for a node that is a whole power of a base."""
+    names = base.names()
+    if exponent < 0 and not (names and all(name in parameters for name in names)):
+        return _Fraction(node, Counter())
+    inner = _fraction(base, parameters)
+    if exponent < 0 and not inner.bottom:
+        return _Fraction(number(1, node.origin), Counter({base: -exponent}))
+    if exponent > 0 and inner.bottom:
+        top = Node("power", (inner.top, number(exponent)), node.origin)
+        return _Fraction(top, Counter({factor: power * exponent for factor, power in inner.bottom.items()}))
+    return _Fraction(node, Counter())
