@@ -96,8 +96,10 @@ def fibre_integral(walls: list[Poly], value: Poly, name: str) -> sympy.Expr:
         degree = wall.degrees[name]
         terms = wall.collect([name])
         leading = terms[(degree,)]
-        if degree > 2 or leading.degrees:
+        if degree > 2:
             raise NoDensityError(f"the limits of {name} are not linear or quadratic")
+        if leading.degrees:
+            raise NoDensityError(f"a limit of {name} divides by {plain_expr(leading)}")
         constant = terms.get((0,), ZERO) / leading.constant
         slope = terms.get((1,), ZERO) / leading.constant
         if degree == 1 and leading.constant > 0:
