@@ -104,8 +104,13 @@ class Solver:
         if is_small:
             for name in reversed(names):
                 yield partial(by_limits, cell, names, name, self)
-        if len(self._dead_ends) > _MOST_DEAD_ENDS:
-            return
+        for rule in self._costly_rules(cell, names, is_small=is_small):
+            if len(self._dead_ends) > _MOST_DEAD_ENDS:
+                return
+            yield rule
+
+    def _costly_rules(self, cell: Cell, names: Names, *, is_small: bool) -> Iterator[Rule]:
+        """Yield the rules that search, which are given up after many dead ends."""
         for group in groups_to_try(cell, names):
             if group != names:
                 yield partial(by_sections, cell, names, group, self)
