@@ -67,6 +67,11 @@ def reduced(poly: Poly) -> Poly:
     return poly
 
 
+def simplified(value: Scalar) -> Scalar:
+    """Return a value `reduced`, and as a rational if it is one."""
+    return reduced(value).scalar() if isinstance(value, Poly) else value
+
+
 def rationalizing_factor(poly: Poly) -> Poly:
     """Return the product of the conjugates of a polynomial, by which it must be multiplied to hold no root."""
     factor, poly = ONE, reduced(poly)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...algebra.constants import exact_sign, is_number, reduced
+from ...algebra.constants import exact_sign, is_number, reduced, simplified
 from ...algebra.names import PI, Names
 from ...algebra.polynomial import ONE, Exponent, Poly, Scalar, product
 from ...geometry.cells import Cell
@@ -14,7 +14,7 @@ from .crossings import by_crossings
 from .limits import by_limits, interval_around, interval_ends
 from .radicals import arccos_over_pi, inverse, number_root
 from .sections import by_sections, groups_to_try, quadric
-from .sets import IntegrableSet, NoRuleError, combined, formula_text, simplified
+from .sets import IntegrableSet, NoRuleError, combined, formula_text
 from .substitutions import by_power
 
 if TYPE_CHECKING:

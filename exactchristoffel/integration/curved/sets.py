@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...algebra.constants import reduced
+from ...algebra.constants import simplified
 from ...algebra.exponents import Integrator
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar, total
@@ -52,11 +52,6 @@ def degree_in(poly: Poly, names: Names) -> int:
     if poly.degrees.keys() <= set(names):
         return poly.degree
     return max(map(sum, poly.collect(names)))
-
-
-def simplified(value: Scalar) -> Scalar:
-    """Return a value with its constants reduced, as a rational if it is one."""
-    return reduced(value).scalar() if isinstance(value, Poly) else value
 
 
 def weighted_sum(

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from ...algebra.constants import reduced
+from ...algebra.constants import reduced, simplified
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar, total
 from ...algebra.quotient import expand
@@ -21,7 +21,6 @@ from ..formulas import Cases, NoDensityError, plain_expr
 from ..measure import Measure, all_symbols, check_measure, source_of
 from ..patches import Patch
 from ..source import Source, polyhedral_cases
-from .entries import simplified
 
 _MOST_MAPS_NESTED = 20
 """Past this depth, an affine map is composed with the one before it, so that a long run does not overflow."""
@@ -61,7 +60,7 @@ class Affine(Source):
         needed = list(dict.fromkeys(exponent for expansion in terms for exponent in expansion))
         table = dict(zip(needed, self.base.moments(old, needed)))
         sums = (total(value * table[exponent] for exponent, value in parts.items()) for parts in terms)
-        return list(simplified(sums))
+        return list(map(simplified, sums))
 
     def mass(self) -> sympy.Expr:
         return self.base.mass()

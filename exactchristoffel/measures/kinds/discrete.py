@@ -5,6 +5,7 @@ from itertools import chain
 
 import sympy
 
+from ...algebra.constants import simplified
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar, product
 from ...algebra.quotient import expand
@@ -16,7 +17,7 @@ from ..formulas import Cases, NoDensityError
 from ..measure import Measure, all_symbols
 from ..patches import EVERYWHERE, Patch
 from ..source import Positivity, Source
-from .entries import entries_at, read_entry, simplified
+from .entries import entries_at, read_entry
 from .mixtures import Mixture
 
 
@@ -35,7 +36,7 @@ class Atom(Source):
         if not any(isinstance(entry, Poly) for entry in point):
             return [product(map(pow, point, exponent)) for exponent in exponents]
         polys = list(map(Poly.of, point))
-        return list(simplified(expand(zip(polys, exponent), "a moment") for exponent in exponents))
+        return [simplified(expand(zip(polys, exponent), "a moment")) for exponent in exponents]
 
     def mass(self) -> sympy.Expr:
         return sympy.S.One

@@ -1,10 +1,10 @@
 """The numbers that define a measure, each of which may be a polynomial in parameters, π and square roots."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import sympy
 
-from ...algebra.constants import reciprocal, reduced
+from ...algebra.constants import reciprocal, reduced, simplified
 from ...algebra.polynomial import ONE, Poly, Scalar
 from ...algebra.quotient import common_form, expand
 from ...errors import ChristoffelError
@@ -56,7 +56,7 @@ def read_matrix(
     # Each factor gets the next higher even power, so that all the polynomials vanish with it.
     square = expand(((factor, power + 2 - power % 2) for factor, power in factors), what)
     scaled = [
-        list(simplified(square / denominators.get((i, j), ONE) * entry for j, entry in enumerate(row)))
+        [simplified(square / denominators.get((i, j), ONE) * entry) for j, entry in enumerate(row)]
         for i, row in enumerate(numerators)
     ]
     return scaled, reduced(square)
@@ -65,8 +65,3 @@ def read_matrix(
 def entries_at(entries: Iterable[Scalar], values: Mapping[str, Scalar]) -> list[Scalar]:
     """Return the entries with values in place of parameters."""
     return [reduced(entry.subs(values)).scalar() if isinstance(entry, Poly) else entry for entry in entries]
-
-
-def simplified(entries: Iterable[Scalar]) -> Iterator[Scalar]:
-    """Yield the entries without squares of roots, so that equal values are equal polynomials."""
-    return (reduced(entry).scalar() if isinstance(entry, Poly) else entry for entry in entries)

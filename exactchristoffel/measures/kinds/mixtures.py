@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import sympy
 from flint import fmpq
 
-from ...algebra.constants import exact_sign, is_number, reduced
+from ...algebra.constants import exact_sign, is_number, reduced, simplified
 from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar, total
 from ...algebra.quotient import common_form
@@ -21,7 +21,6 @@ from ..measure import Measure, all_symbols, source_of
 from ..patches import Patch
 from ..source import Positivity, Source, polyhedral_cases
 from ..substitution import check_compatible
-from .entries import simplified
 
 
 class Mixture(Source):
@@ -58,7 +57,7 @@ class Mixture(Source):
             mass = values[0]
             sums = [old * mass + new * denominator * weight.scalar() for old, new in zip(sums, values)]
             denominator = denominator * mass
-        return list(simplified(sums))
+        return list(map(simplified, sums))
 
     def mass(self) -> sympy.Expr:
         return factored_expr(self.total)

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 from flint import fmpq, fmpq_mat
 
-from ...algebra.constants import exact_sign, is_number, reduced
+from ...algebra.constants import exact_sign, is_number, reduced, simplified
 from ...algebra.exponents import translated
 from ...algebra.names import Names
 from ...algebra.polynomial import ONE, ZERO, Exponent, Poly, Scalar
@@ -30,7 +30,7 @@ from ..formulas import Cases, plain_expr, plain_symbols
 from ..measure import Measure, all_symbols
 from ..patches import EVERYWHERE, Patch
 from ..source import Positivity, Source
-from .entries import entries_at, read_entry, read_matrix, simplified
+from .entries import entries_at, read_entry, read_matrix
 
 _STEPS_PER_TERM = 200
 
@@ -104,7 +104,7 @@ class Gaussian(Source):
             powers = [denominator ** (highest - k) for k in range(highest + 1)]
             central = {exponent: powers[sum(exponent) // 2] * value for exponent, value in central.items()}
         table = translated(central, mean)
-        return list(simplified(table[exponent] for exponent in exponents))
+        return [simplified(table[exponent]) for exponent in exponents]
 
     def mass(self) -> sympy.Expr:
         return sympy.S.One
@@ -121,7 +121,7 @@ class Gaussian(Source):
             precision, divisor = fmpq_mat(covariance).inv().tolist(), ONE
         offsets = [Poly.variable(name) - centre for name, centre in zip(names, mean)]
         [[form]] = times(times([offsets], precision), [[offset] for offset in offsets])
-        [form] = simplified([form])
+        form = simplified(form)
         height = sympy.sqrt(_ratio(denominator ** len(names), determinant) / (2 * sympy.pi) ** len(names))
         return [(height * sympy.exp(_ratio(-form * denominator / 2, divisor)), True)]
 

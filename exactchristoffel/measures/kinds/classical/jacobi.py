@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from ....algebra.constants import exact_sign, is_number
+from ....algebra.constants import exact_sign, is_number, simplified
 from ....algebra.exponents import translated
 from ....algebra.names import Names
 from ....algebra.polynomial import Exponent, Poly, Scalar
@@ -19,7 +19,6 @@ from ....reading.names import declare, in_order
 from ....reading.types import Expression, NameList
 from ...formulas import plain_expr
 from ...measure import Measure
-from ..entries import simplified
 from ..products import Product
 from .base import ClassicalWeight, dirichlet_mass, dirichlet_moments, read_definition
 
@@ -44,7 +43,7 @@ class Jacobi(ClassicalWeight):
         powers = [(k,) for k in range(max(exponents)[0] + 1)]
         unit = dirichlet_moments([beta], [alpha, beta], powers)
         table = translated({e: value * (high - low) ** e[0] for e, value in zip(powers, unit)}, [low])
-        return list(simplified(table[exponent] for exponent in exponents))
+        return [simplified(table[exponent]) for exponent in exponents]
 
     def mass(self) -> sympy.Expr:
         alpha, beta, low, high = self.values
