@@ -18,7 +18,7 @@ from flint import arb, fmpq, fmpz
 from ..errors import ChristoffelError, shorten
 from .enclosure import ball_power
 from .names import INVERSE_PI, PI, ROOT, is_constant
-from .numbers import exceeds
+from .numbers import ball_ends, exceeds
 from .polynomial import ONE, Poly, Scalar, gcd_of, product, total, without_common_factor
 from .precision import working_precision
 
@@ -103,6 +103,11 @@ def constants_in(values: Iterable[Scalar]) -> list[str]:
     return sorted({name for value in values for name in Poly.of(value).degrees if is_constant(name)})
 
 
+def parameters_in(polys: Iterable[Poly]) -> list[str]:
+    """Return the names that are no constants, in order."""
+    return sorted({name for poly in polys for name in poly.degrees if not is_constant(name)})
+
+
 def without_inverse_pi(values: Iterable[Scalar]) -> tuple[list[Poly], int]:
     """Return the values, reduced, times the least power of π that leaves no 1/π in them, and that power."""
     polys = [reduced(Poly.of(value)) for value in values]
@@ -119,7 +124,7 @@ def simplest_ratios(values: Iterable[Scalar]) -> list[Poly]:
     vanish at a value of the parameter a that may well give a measure.
     """
     polys, _ = without_common_factor(without_inverse_pi(values)[0])
-    parameters = [name for name in polys[0].degrees if not is_constant(name)]
+    parameters = parameters_in(polys[:1])
     factor = rationalizing_factor(gcd_of(polys[0].collect(parameters).values()))
     if factor != ONE:
         polys, _ = without_common_factor(reduced(poly * factor) for poly in polys)
@@ -158,7 +163,7 @@ def bounds(number: Scalar, bits: int = 64) -> tuple[fmpq, fmpq]:
     """Return two rationals around a polynomial in constants alone, from a ball of this precision."""
     with working_precision(bits):
         ball = as_ball(number)
-    return ball.mid().fmpq() - ball.rad().fmpq(), ball.mid().fmpq() + ball.rad().fmpq()
+    return ball_ends(ball)
 
 
 def approximated(poly: Poly) -> Poly:

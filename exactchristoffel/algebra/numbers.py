@@ -66,3 +66,9 @@ def simplest_between(low: fmpq | None, high: fmpq | None) -> fmpq:
     for whole in reversed(quotients):
         value = whole + 1 / value
     return value
+
+
+def ball_ends(ball: arb) -> tuple[fmpq, fmpq]:
+    """Return the lower and the upper end of a ball, exactly."""
+    middle, radius = ball.mid().fmpq(), ball.rad().fmpq()
+    return middle - radius, middle + radius

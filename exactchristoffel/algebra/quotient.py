@@ -16,6 +16,7 @@ from .constants import (
     constants_in,
     exact_sign,
     is_number,
+    parameters_in,
     rationalizing_factor,
     reduced,
     roots_in,
@@ -23,7 +24,7 @@ from .constants import (
 )
 from .factoriser import Factoriser, probe
 from .forms import form_expr
-from .names import PI, Symbols, is_constant
+from .names import PI, Symbols
 from .numbers import to_sympy
 from .polynomial import ONE, Poly, Scalar, check_product_size, product, total
 
@@ -92,7 +93,7 @@ class Quotient(FormalProduct[Poly]):
     @property
     def unknowns(self) -> list[str]:
         """The other `names`. Without any, the quotient is a number."""
-        return [name for name in self.names if not is_constant(name)]
+        return parameters_in(poly for poly, _ in self.powers)
 
     def expanded(self, what: str) -> tuple[Poly, Poly]:
         """Return the numerator and the denominator, multiplied out. A constant denominator is divided in."""

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 
-from flint import arb, fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly
 
-from .numbers import simplest_between
+from .numbers import ball_ends, simplest_between
 from .polynomial import Poly
 from .precision import working_precision
 
@@ -29,11 +29,6 @@ def univariate(poly: Poly) -> fmpq_poly:
     return fmpq_poly([terms.get((k,), 0) for k in range(poly.degree + 1)])
 
 
-def _ends(ball: arb) -> Interval:
-    middle, radius = ball.mid().fmpq(), ball.rad().fmpq()
-    return middle - radius, middle + radius
-
-
 def real_roots(polys: Iterable[fmpq_poly], precision: int = 53) -> list[tuple[Interval, fmpq_poly]]:
     """Return each real root once, in order, as an isolating closed interval and a minimal polynomial.
 
@@ -48,7 +43,9 @@ def real_roots(polys: Iterable[fmpq_poly], precision: int = 53) -> list[tuple[In
                 roots.append(((root, root), factor))
             else:
                 with working_precision(precision):
-                    roots += [(_ends(z.real), factor) for z, _ in factor.complex_roots() if z.imag.is_zero()]
+                    roots += [
+                        (ball_ends(z.real), factor) for z, _ in factor.complex_roots() if z.imag.is_zero()
+                    ]
         roots.sort(key=lambda root: root[0])
         if all(left[0][1] < right[0][0] for left, right in pairwise(roots)):
             return roots

@@ -9,11 +9,11 @@ from collections.abc import Collection, Iterable, Sequence
 
 from flint import fmpq
 
-from ..algebra.constants import exact_sign, is_number, rationalizing_factor, reduced, roots_in
+from ..algebra.constants import exact_sign, is_number, parameters_in, rationalizing_factor, reduced, roots_in
 from ..algebra.polynomial import Poly
 from ..algebra.roots import Point, TooHardError, open_samples
 from ..errors import ChristoffelError
-from .ranges import ParameterRange, constant_walls, parameters_in
+from .ranges import ParameterRange, constant_walls
 
 
 def sign_near(point: Point, poly: Poly) -> int:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ..algebra.constants import is_number, reduced
+from ..algebra.constants import is_number, parameters_in, reduced
 from ..algebra.names import Names
 from ..algebra.numbers import common_denominator
 from ..algebra.polynomial import ONE, Poly, total
@@ -25,7 +25,7 @@ from ..geometry.polygons import trapezoids
 from ..geometry.triangulations import Loop, corners, joined, sides, triangulate
 from ..settings import check_limit
 from .chambers import chambers, separating_conditions, sign_near, walls_of, without_range
-from .ranges import ParameterRange, parameters_in
+from .ranges import ParameterRange
 from .signs.densities import show_point
 from .symbolic_cones import Row, lowest_terms, shapes
 

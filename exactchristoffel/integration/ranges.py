@@ -12,11 +12,11 @@ from ..algebra.constants import (
     constants_in,
     exact_sign,
     is_number,
+    parameters_in,
     rationalizing_factor,
     reduced,
     roots_in,
 )
-from ..algebra.names import is_constant
 from ..algebra.numbers import sign
 from ..algebra.polynomial import Poly, product
 from ..algebra.roots import never_all_positive
@@ -47,16 +47,12 @@ def with_rational_walls(cell: Cell) -> Cell:
     """Add what the walls imply by the equations of their roots, such as x^2 <= 2 beside 0 <= x <= sqrt(2)."""
     implied = set()
     for wall in polynomials(cell):
-        if roots_in(wall) and not all(map(is_constant, wall.degrees)):
+        if roots_in(wall) and not is_number(wall):
             factor = rationalizing_factor(wall)
             side = evident_sign(factor, cell) if constants_in([factor]) else None
             if side:
                 implied.add(reduced(wall * factor * side))
     return cell | {wall for wall in implied if wall.degree > 1}
-
-
-def parameters_in(polys: Iterable[Poly]) -> list[str]:
-    return sorted({name for poly in polys for name in poly.degrees if not is_constant(name)})
 
 
 def _is_plainly_concave(poly: Poly) -> bool:

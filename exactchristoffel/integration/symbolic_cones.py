@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ..algebra.constants import rationalizing_factor, reduced
+from ..algebra.constants import parameters_in, rationalizing_factor, reduced
 from ..algebra.names import INVERSE_PI, PI
 from ..algebra.polynomial import ONE, Poly, Scalar, total, without_common_factor
 from ..algebra.roots import Point
 from ..geometry.cones import Arithmetic, Cone, generators_over
 from .chambers import chambers, sign_near, walls_of
-from .ranges import ParameterRange, parameters_in
+from .ranges import ParameterRange
 
 Row = tuple[Poly, ...]
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ..algebra.constants import bounds, is_number, reciprocal, reduced
+from ..algebra.constants import bounds, is_number, parameters_in, reciprocal, reduced
 from ..algebra.exponents import closed_downwards, lowered
 from ..algebra.names import Names
 from ..algebra.polynomial import ONE, ZERO, Exponent, Poly, Scalar, total
@@ -25,7 +25,7 @@ from ..geometry.piecewise import check_pieces
 from ..geometry.unbounded import unbounded_error
 from ..printing.text import polynomial_text
 from .chambers import separating_conditions, sign_near, walls_of, without_range
-from .ranges import ParameterRange, parameters_in
+from .ranges import ParameterRange
 from .symbolic_cones import Row, Shape, shapes
 
 Simplex = tuple[int, ...]

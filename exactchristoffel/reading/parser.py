@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import sympy
 
-from ..algebra.names import KEYWORDS, NAME, SUPERSCRIPTS
+from ..algebra.names import KEYWORDS, NAME, PI_WORDS, SUPERSCRIPTS
 from ..errors import ChristoffelError, LimitError, context, shorten, unknown
 from ..settings import check_limit, limit
 from .names import check_one_symbol_per_name
@@ -157,7 +157,7 @@ class _Parser:
             return Node("number", (read_decimal(self.text[start:end]),), self.since(start))
         if kind == "name" and self.next.kind == "(":
             return self.call(self.text[start:end], start)
-        if kind == "name" and self.text[start:end] in ("pi", "π") and self.text[start:end] not in self.known:
+        if kind == "name" and self.text[start:end] in PI_WORDS and self.text[start:end] not in self.known:
             return pi(self.since(start))
         if kind == "name":
             return Node("name", (self.text[start:end],), self.since(start))

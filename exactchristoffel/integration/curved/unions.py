@@ -4,6 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 
+from ...algebra.constants import parameters_in
 from ...algebra.names import Names
 from ...algebra.polynomial import Poly
 from ...algebra.roots import TooHardError, critical_values
@@ -11,7 +12,7 @@ from ...errors import ChristoffelError
 from ...geometry.cells import SPACE, Cell, curves, difference, envelope, polynomials
 from ...geometry.piecewise import Piece, Pieces, check_pieces
 from ...geometry.unbounded import UnboundedError
-from ..ranges import ParameterRange, ShapeChangeError, parameters_in
+from ..ranges import ParameterRange, ShapeChangeError
 from ..regions import RegionReader
 from .limits import exact_root
 from .sets import IntegrableSet, NoRuleError, NotHandledError, combined, degree_in, without

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from ...algebra.constants import constants_in, exact_sign, is_number, reduced
+from ...algebra.constants import constants_in, exact_sign, is_number, parameters_in, reduced
 from ...algebra.names import is_constant
 from ...algebra.polynomial import Poly, Scalar, product
 from ...algebra.roots import Point, TooHardError, open_samples
@@ -13,7 +13,7 @@ from ...errors import ChristoffelError
 from ...geometry.cells import Cell, cell_where, polynomials
 from ...geometry.piecewise import Piece, Pieces
 from ..messages import Elimination
-from ..ranges import WHOLE_RANGE, ParameterRange, constant_walls, parameters_in
+from ..ranges import WHOLE_RANGE, ParameterRange, constant_walls
 from ..sliding import eliminate
 from .densities import HIDDEN, NegativeDensityError, Sign, negative_point, plain_sign, show_point
 from .irrational import exact_value_at

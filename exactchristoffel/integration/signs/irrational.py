@@ -6,8 +6,8 @@ that is found there proves nothing until it is confirmed at the true value.
 
 from collections.abc import Iterable
 
-from ...algebra.constants import bounds, constants_in, exact_sign, reduced, roots_in
-from ...algebra.names import INVERSE_PI, PI, is_constant
+from ...algebra.constants import bounds, constants_in, exact_sign, reduced, roots_in, without_inverse_pi
+from ...algebra.names import is_constant
 from ...algebra.polynomial import ZERO, Poly
 from ...algebra.roots import Point
 from ...geometry.cells import Cell, cell_where, polynomials
@@ -34,7 +34,8 @@ def exact_value_at(pieces: Pieces, point: Point) -> Poly:
 
 def _without_inverse(poly: Poly) -> Poly:
     """Multiply by the power of π that clears 1/π, which would otherwise count as unrelated to π."""
-    return reduced(poly * Poly.variable(PI) ** poly.degrees.get(INVERSE_PI, 0))
+    [cleared], _ = without_inverse_pi([poly])
+    return cleared
 
 
 def _confined(cell: Cell, poly: Poly) -> Cell | None:

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from itertools import combinations
 from math import comb
 
-from ...algebra.constants import bounds, constants_in, exact_sign, reduced
+from ...algebra.constants import bounds, constants_in, exact_sign, parameters_in, reduced
 from ...algebra.names import Names
 from ...algebra.numbers import simplest_between
 from ...algebra.polynomial import Poly, product, total
 from ...algebra.roots import Point
 from ...errors import ChristoffelError
 from ...geometry.cells import SPACE, Cell, independent, polynomials
-from ..ranges import WHOLE_RANGE, parameters_in
+from ..ranges import WHOLE_RANGE
 from ..symbolic_cones import Row
 from ..symbolic_polytopes import linear_rows, polytope_of
 from .polynomials import signs_on

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 import sympy
 from flint import fmpq
 
-from ...algebra.constants import exact_sign, is_number, reduced
+from ...algebra.constants import exact_sign, is_number, parameters_in, reduced
 from ...algebra.names import Names, Symbols
 from ...algebra.polynomial import ONE, Exponent, Poly, Scalar, product
 from ...errors import ChristoffelError, LimitError, context, shorten
@@ -21,7 +21,6 @@ from ...integration.denominators import without_denominators
 from ...integration.factoring import Factored, Region, build_models, factor_density
 from ...integration.messages import Elimination
 from ...integration.products import product_moments
-from ...integration.ranges import parameters_in
 from ...integration.regions import RegionReader
 from ...integration.signs.checking import check_sign
 from ...integration.signs.densities import Sign

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 import sympy
 
 from ...algebra.constants import exact_sign
-from ...algebra.names import Names, is_constant
+from ...algebra.names import Names
 from ...algebra.polynomial import Exponent, Poly, Scalar, product
 from ...algebra.quotient import Quotient, expand
 from ...errors import ChristoffelError
@@ -50,7 +50,7 @@ class Reweighted(Source):
             None if base_density is None else FactoredDensity(self.variables, base_density.times(self.weight))
         )
         mean = self._mean.cancelled()
-        is_constant_mean = all(map(is_constant, mean.names))
+        is_constant_mean = not mean.unknowns
         if is_constant_mean and exact_sign(product(mean.expanded("the mean of the weight"))) <= 0:
             raise ChristoffelError(f"the weight has the mean {self.mass()}, which is not positive")
         self.positivity = min(self.positivity, typed.positivity(sign, "the weight"))

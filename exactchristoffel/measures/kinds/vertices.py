@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import sympy
 
-from ...algebra.constants import reduced
+from ...algebra.constants import parameters_in, reduced
 from ...algebra.names import Names, Symbols
 from ...algebra.polynomial import Poly
 from ...errors import ChristoffelError, context
 from ...geometry.cells import Cell
 from ...integration.outlines import Outline, Rings
-from ...integration.ranges import ParameterRange, ShapeChangeError, parameters_in
+from ...integration.ranges import ParameterRange, ShapeChangeError
 from ...integration.regions import RegionReader
 from ...reading.containers import is_collection, is_frame, sequence
 from ...reading.expressions import read_number, read_polynomial
