@@ -345,6 +345,13 @@ def without_common_factor(polys: Iterable[Scalar]) -> tuple[list[Poly], Poly]:
     return [Poly(names, quotient) for quotient in quotients[1:]], Poly(names, divisor)
 
 
+def degree_in(poly: Poly, names: Sequence[str]) -> int:
+    """Return the total degree in some of the names, which is -1 for the zero polynomial."""
+    if poly.degrees.keys() <= set(names):
+        return poly.degree
+    return max(map(sum, poly.collect(names)))
+
+
 def gcd_of(polys: Iterable[Poly]) -> Poly:
     """Return the monic greatest common divisor."""
     return without_common_factor(polys)[1]

@@ -7,7 +7,7 @@ from flint import fmpq, fmpq_mat
 
 from ..algebra.constants import is_number, reduced
 from ..algebra.names import Names
-from ..algebra.polynomial import ONE, Poly, Scalar, product, total
+from ..algebra.polynomial import ONE, Poly, Scalar, degree_in, product, total
 from ..errors import ChristoffelError
 from ..linalg.elimination import divided, eliminate
 from ..linalg.matrices import Inverse, Rows, has_parameters, pivot_columns, times
@@ -18,7 +18,7 @@ from .piecewise import Piece, Pieces, integrate_out
 def is_affine(image: Poly, olds: Collection[str]) -> bool:
     """Decide whether a polynomial has the degree 1 in the old variables, whatever other names it holds."""
     used = [name for name in image.degrees if name in olds]
-    return bool(used) and max(map(sum, image.collect(used))) == 1
+    return bool(used) and degree_in(image, used) == 1
 
 
 def _independent_columns(rows: Rows) -> list[int] | None:

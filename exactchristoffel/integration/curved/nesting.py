@@ -9,7 +9,7 @@ from flint import fmpq
 
 from ...algebra.constants import exact_sign, is_number
 from ...algebra.names import Names
-from ...algebra.polynomial import Poly
+from ...algebra.polynomial import Poly, degree_in
 from ...geometry.cells import (
     Cell,
     Constraint,
@@ -23,7 +23,7 @@ from ...geometry.cells import (
 from ...geometry.ellipsoids import Ellipsoid, implies
 from ...geometry.unbounded import UnboundedError
 from .sections import quadric
-from .sets import IntegrableSet, degree_in, without
+from .sets import IntegrableSet, without
 
 if TYPE_CHECKING:
     from .solver import Solver

@@ -47,13 +47,6 @@ class IntegrableSet(NamedTuple):
     """Bounds on the set, as far as they are known."""
 
 
-def degree_in(poly: Poly, names: Names) -> int:
-    """Return the total degree in some of the names."""
-    if poly.degrees.keys() <= set(names):
-        return poly.degree
-    return max(map(sum, poly.collect(names)))
-
-
 def weighted_sum(
     terms: Sequence[tuple[Poly, Integrator]], names: Names, exponents: Sequence[Exponent]
 ) -> list[Scalar]:

@@ -11,10 +11,10 @@ from flint import fmpq
 
 from ...algebra.exponents import Integrator
 from ...algebra.names import Names
-from ...algebra.polynomial import Exponent, Poly, Scalar, gcd_of
+from ...algebra.polynomial import Exponent, Poly, Scalar, degree_in, gcd_of
 from ...geometry.cells import SPACE, Cell, curves, halfspaces, polynomials
 from ...geometry.unbounded import UnboundedError
-from .sets import IntegrableSet, degree_in, polynomial_integrals
+from .sets import IntegrableSet, polynomial_integrals
 
 if TYPE_CHECKING:
     from .solver import Rule, Solver

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...algebra.constants import parameters_in
 from ...algebra.names import Names
-from ...algebra.polynomial import Poly
+from ...algebra.polynomial import Poly, degree_in
 from ...algebra.roots import TooHardError, critical_values
 from ...errors import ChristoffelError
 from ...geometry.cells import SPACE, Cell, curves, difference, envelope, polynomials
@@ -15,7 +15,7 @@ from ...geometry.unbounded import UnboundedError
 from ..ranges import ParameterRange, ShapeChangeError
 from ..regions import RegionReader
 from .limits import exact_root
-from .sets import IntegrableSet, NoRuleError, NotHandledError, combined, degree_in, without
+from .sets import IntegrableSet, NoRuleError, NotHandledError, combined, without
 from .solver import Solver
 
 _MOST_SUSPECTS = 8

@@ -15,7 +15,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 
 from ...algebra.names import Names
 from ...algebra.numbers import sign, simplest_between
-from ...algebra.polynomial import Poly, total
+from ...algebra.polynomial import Poly, degree_in, total
 from ...algebra.roots import Point
 from ...geometry.cells import Cell, Halfspace, curves, extent, lies_in, polyhedra, polynomials
 from ...linalg.definiteness import is_positive_semidefinite
@@ -204,7 +204,7 @@ def by_vertices(poly: Poly, cell: Cell) -> bool:
     parts = [part for part in polyhedra(cell) or () if not poly.degrees.keys().isdisjoint(part.names)]
     if not poly.degrees.keys() <= {name for part in parts for name in part.names}:
         return False
-    degrees = [max(map(sum, poly.collect(part.names))) for part in parts]
+    degrees = [degree_in(poly, part.names) for part in parts]
     size = prod(comb(len(part.cone.rays) + degree - 1, degree) for part, degree in zip(parts, degrees))
     if size > _MOST_COEFFICIENTS or any(part.cone.lines for part in parts):
         return False

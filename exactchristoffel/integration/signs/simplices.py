@@ -11,7 +11,7 @@ from math import comb
 from ...algebra.constants import bounds, constants_in, exact_sign, parameters_in, reduced
 from ...algebra.names import Names
 from ...algebra.numbers import simplest_between
-from ...algebra.polynomial import Poly, product, total
+from ...algebra.polynomial import Poly, degree_in, product, total
 from ...algebra.roots import Point
 from ...errors import ChristoffelError
 from ...geometry.cells import SPACE, Cell, independent, polynomials
@@ -74,7 +74,7 @@ def signs_on_polytope(poly: Poly, cell: Cell) -> dict[int, Point] | None:
         return None
     polytope, _ = found
     pending = [[polytope.vertices[i] for i in simplex] for simplex in polytope.determinants]
-    degree = max(map(sum, poly.collect(names)))
+    degree = degree_in(poly, names)
     witnesses: dict[int, Point] = {}
     seen: set[int] = set()
     for _ in range(_MOST_COEFFICIENTS // comb(degree + len(names), degree)):
