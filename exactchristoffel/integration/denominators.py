@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from flint import fmpq
-
 from ..reading.syntax import Node, negated, number
 from .fractional_powers import may_hold_roots
 
@@ -44,7 +42,7 @@ def _fraction(node: Node, parameters: Collection[str]) -> _Fraction:
     """Return an expression over a common denominator. Any other division stays in the numerator."""
     if node.kind == "invert":
         return _power(node, node.args[0], -1, parameters)
-    if node.kind == "power" and (exponent := _whole_number(node.args[1])):
+    if node.kind == "power" and (exponent := node.args[1].whole_number):
         return _power(node, node.args[0], exponent, parameters)
     if node.kind not in ("add", "multiply", "abs"):
         return _Fraction(node, Counter())
@@ -62,11 +60,6 @@ def _fraction(node: Node, parameters: Collection[str]) -> _Fraction:
         for factor, power in parts[0].bottom.items():
             bottom[Node("abs", (factor,), node.origin)] = power
     return _Fraction(Node(node.kind, tuple(tops), node.origin), bottom)
-
-
-def _whole_number(node: Node) -> int | None:
-    value = node.args[0] if node.kind == "number" else None
-    return int(value.p) if isinstance(value, fmpq) and value.q == 1 else None
 
 
 def _power(node: Node, base: Node, exponent: int, parameters: Collection[str]) -> _Fraction:

@@ -31,15 +31,11 @@ class _Root(NamedTuple):
     order: int
 
 
-def _is_plainly_whole(exponent: Node) -> bool:
-    return exponent.kind == "number" and not isinstance(exponent.args[0], Poly) and exponent.args[0].q == 1
-
-
 def may_hold_roots(node: Node) -> bool:
     """Say whether an expression raises a name to a power that is not typed as a whole number."""
     if node.kind in ("number", "name"):
         return False
-    if node.kind == "power" and not _is_plainly_whole(node.args[1]) and node.args[0].names():
+    if node.kind == "power" and node.args[1].whole_number is None and node.args[0].names():
         return True
     return any(map(may_hold_roots, node.args))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import sympy
+from flint import fmpq
 
 from ..algebra.names import PI
 from ..algebra.polynomial import Poly
@@ -35,6 +36,12 @@ class Node:
     @property
     def is_condition(self) -> bool:
         return self.kind in CONDITIONS
+
+    @property
+    def whole_number(self) -> int | None:
+        """The integer that the node is, if it is typed as one."""
+        value = self.args[0] if self.kind == "number" else None
+        return int(value.p) if isinstance(value, fmpq) and value.q == 1 else None
 
     def names(self) -> dict[str, Node]:
         """Return each name that occurs, with its first occurrence."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import Any
 
 import sympy
 from flint import fmpq
@@ -221,6 +222,13 @@ class TypedDensity(FactoredDensity):
         return TypedDensity(self.variables, self.typed.subs(values))
 
 
+def listed_conditions(given: object, what: str) -> list[Any]:
+    """Return a user's one condition, several conditions or None as a list."""
+    if isinstance(given, str | bool | sympy.Basic) and not isinstance(given, sympy.Tuple):
+        return [given]
+    return sequence(() if given is None else given, what)
+
+
 def typed_measure(
     variables: Symbols,
     conditions: Sequence[object],
@@ -278,7 +286,6 @@ def measure(
     >>> hourglass.mass, hourglass.moment((2, 0))
     (2, 1/6)
     """
-    single = isinstance(support, str | bool | sympy.Basic) and not isinstance(support, sympy.Tuple)
-    conditions = [support] if single else sequence(() if support is None else support, "the support")
+    conditions = listed_conditions(support, "the support")
     symbols = declare(variables, "the variables", [*conditions, density])
     return typed_measure(symbols, conditions, density, parameters, assume_nonnegative)

@@ -24,7 +24,7 @@ from ...reading.points import read_points
 from ...reading.syntax import number
 from ..measure import Measure, all_symbols
 from ..typed import Assumptions, Typed
-from .density import typed_measure
+from .density import listed_conditions, typed_measure
 
 Cutter = Callable[[Rings, Names, ParameterRange], Outline]
 
@@ -125,8 +125,7 @@ def measure_on_vertices(
     assume_nonnegative: object,
 ) -> Measure:
     """Return the measure on the shape that `cut` makes of lists of points, keyed by their descriptions."""
-    single = isinstance(conditions, str | bool | sympy.Basic) and not isinstance(conditions, sympy.Tuple)
-    stated = [conditions] if single else sequence(() if conditions is None else conditions, "the conditions")
+    stated = listed_conditions(conditions, "the conditions")
     point_lists = {what: _listed(points) for what, points in point_lists.items()}
     inputs = [*stated, density, *_formulas(point_lists)]
     symbols = declare(parameters, "the parameters", inputs)
