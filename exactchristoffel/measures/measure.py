@@ -162,8 +162,9 @@ class Measure:
         """Return the measure with values for some parameters. Values at which it is no measure are refused.
 
         Args:
-            values: For each of some parameters, a rational number or a polynomial in parameters. All are put in at
-                once. Text may name only the measure's own parameters, and a sympy Symbol may be a new one.
+            values: For each of some parameters, a number or a polynomial in parameters, π and square roots. All
+                are put in at once. Text may name only the measure's own parameters, and a sympy Symbol may be a
+                new one.
 
         >>> import exactchristoffel as ec
         >>> nu = ec.jacobi("x", "a", "b")
